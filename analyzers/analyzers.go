@@ -1,0 +1,49 @@
+// Package analyzers lists the statusvet analyzers, for drivers.
+package analyzers
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/report"
+)
+
+// All returns the rules, and the analyzer that checks suppression comments,
+// sorted by name.
+func All() []*analysis.Analyzer {
+	return []*analysis.Analyzer{}
+}
+
+// SetStrict makes every rule also report what is only risky. Such a diagnostic
+// has the category "strict". Call it before the analysis starts.
+func SetStrict(strict bool) {
+	report.Strict.Store(strict)
+}
+
+// A Need says how much of a package the analyzers read. A driver that loads
+// from source can leave out the rest without changing any finding.
+type Need int
+
+const (
+	// NeedNothing marks a package that has nothing to do with Kubernetes.
+	// Its declarations only serve to type-check its importers.
+	NeedNothing Need = iota
+	// NeedDeclarations marks a Kubernetes library that the analyzers know.
+	NeedDeclarations
+	// NeedSource marks a package whose comments and function bodies are read,
+	// except for the bodies in generated files.
+	NeedSource
+)
+
+// NeedOf returns what the analyzers read of the package at path, given the
+// greatest need among its direct imports.
+func NeedOf(path string, imports Need) Need {
+	switch {
+	case imports == NeedNothing && library.Unvendored(path) != library.MetaV1:
+		return NeedNothing
+	case library.Described(path):
+		return NeedDeclarations
+	default:
+		return NeedSource
+	}
+}

@@ -1,0 +1,159 @@
+package load
+
+import (
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"os"
+	"slices"
+	"strconv"
+)
+
+// parseSource parses p in full, except for the generated bodies of a dependency.
+func (l *loader) parseSource(p *Package) []*ast.File {
+	names := p.GoFiles
+	if p.cgo {
+		names = l.cgoOutput(p)
+	}
+	files := l.parse(p, names, parser.ParseComments, nil)
+	for _, file := range files {
+		if !dropsBodies(p, file) {
+			continue
+		}
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok {
+				fn.Body = nil
+			}
+		}
+	}
+	return files
+}
+
+func dropsBodies(p *Package, file *ast.File) bool {
+	return !p.Root && !p.cgo && ast.IsGenerated(file)
+}
+
+// parseDeclarations parses what an importer of p can reach. It runs cgo only
+// if some of that comes from C.
+func (l *loader) parseDeclarations(p *Package) []*ast.File {
+	files := l.parse(p, p.GoFiles, 0, outline)
+	prune(files, p.imports)
+	if p.cgo && slices.ContainsFunc(files, importsC) {
+		files = l.parse(p, l.cgoOutput(p), 0, outline)
+		prune(files, p.imports)
+	}
+	return files
+}
+
+func importsC(file *ast.File) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return importPath(spec) == "C" })
+}
+
+func importPath(spec *ast.ImportSpec) string {
+	path, _ := strconv.Unquote(spec.Path.Value) // the type checker reports a malformed path
+	return path
+}
+
+func (l *loader) cgoOutput(p *Package) []string {
+	names, err := l.runCgo(p)
+	if err != nil {
+		p.Errors = append(p.Errors, Error{Message: err.Error()})
+		return p.GoFiles
+	}
+	return names
+}
+
+func (l *loader) parse(p *Package, names []string, mode parser.Mode, shorten func([]byte) []byte) []*ast.File {
+	var files []*ast.File
+	listedWell := len(p.Errors) == 0 // if not, go list has reported the same syntax errors
+	for _, name := range names {
+		text, err := l.read(name)
+		if err != nil {
+			p.Errors = append(p.Errors, Error{Message: err.Error()})
+			continue
+		}
+		if shorten != nil {
+			text = shorten(text)
+		}
+		file, err := parser.ParseFile(l.fset, name, text, mode|parser.SkipObjectResolution)
+		if list, ok := errors.AsType[scanner.ErrorList](err); ok && listedWell {
+			for _, e := range list {
+				p.Errors = append(p.Errors, Error{Pos: e.Pos.String(), Message: e.Msg})
+			}
+		}
+		if file.Package.IsValid() {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func (l *loader) read(name string) ([]byte, error) {
+	if text, ok := l.Overlay[name]; ok {
+		return slices.Clone(text), nil
+	}
+	return os.ReadFile(name)
+}
+
+// check sets p.Types. With a nil info, it checks declarations only. It does so
+// even after other errors, as the importers of p may need only its sound parts.
+func (l *loader) check(p *Package, files []*ast.File, info *types.Info) {
+	parsedWell := len(p.Errors) == 0 // if not, type errors are mere echoes
+	bodiless := map[*token.File]bool{}
+	for _, file := range files {
+		bodiless[l.fset.File(file.Package)] = info == nil || dropsBodies(p, file)
+	}
+	config := types.Config{
+		Importer:         importer{p},
+		Sizes:            l.sizes,
+		IgnoreFuncBodies: info == nil,
+		Error: func(err error) {
+			e, _ := errors.AsType[types.Error](err)
+			// Dropping bodies leaves functions without one, and imports unused.
+			if parsedWell && (!e.Soft || !bodiless[l.fset.File(e.Pos)]) {
+				p.Errors = append(p.Errors, Error{Pos: l.position(e.Pos), Message: e.Msg})
+			}
+		},
+	}
+	if p.Module != nil && p.Module.GoVersion != "" {
+		config.GoVersion = "go" + p.Module.GoVersion
+	}
+	p.Types = types.NewPackage(p.Path, p.Name)
+	_ = types.NewChecker(&config, l.fset, p.Types, info).Files(files) // config.Error has seen it
+}
+
+func (l *loader) position(pos token.Pos) string {
+	if !pos.IsValid() {
+		return ""
+	}
+	return l.fset.Position(pos).String()
+}
+
+type importer struct{ from *Package }
+
+func (i importer) Import(path string) (*types.Package, error) {
+	if path == "unsafe" {
+		return types.Unsafe, nil
+	}
+	imported := i.from.imports[path]
+	if imported == nil || imported.Types == nil {
+		return nil, errors.New("it could not be loaded")
+	}
+	return imported.Types, nil
+}
+
+func newInfo() *types.Info {
+	return &types.Info{
+		Types:        map[ast.Expr]types.TypeAndValue{},
+		Defs:         map[*ast.Ident]types.Object{},
+		Uses:         map[*ast.Ident]types.Object{},
+		Implicits:    map[ast.Node]types.Object{},
+		Instances:    map[*ast.Ident]types.Instance{},
+		Scopes:       map[ast.Node]*types.Scope{},
+		Selections:   map[*ast.SelectorExpr]*types.Selection{},
+		FileVersions: map[*ast.File]string{},
+	}
+}

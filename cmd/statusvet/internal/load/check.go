@@ -16,7 +16,11 @@ import (
 func (l *loader) parseSource(p *Package) []*ast.File {
 	names := p.GoFiles
 	if p.cgo {
-		names = l.cgoOutput(p)
+		if compiled, err := l.runCgo(p); err == nil {
+			names = compiled
+		} else {
+			p.Errors = append(p.Errors, Error{Message: err.Error()})
+		}
 	}
 	files := l.parse(p, names, parser.ParseComments, nil)
 	for _, file := range files {
@@ -37,13 +41,16 @@ func dropsBodies(p *Package, file *ast.File) bool {
 }
 
 // parseDeclarations parses what an importer of p can reach. It runs cgo only
-// if some of that comes from C.
+// if some of that comes from C. Should cgo fail, as it does without a library's
+// headers, those few types stay unknown and the importers are still analysed.
 func (l *loader) parseDeclarations(p *Package) []*ast.File {
 	files := l.parse(p, p.GoFiles, 0, outline)
 	prune(files, p.imports)
 	if p.cgo && slices.ContainsFunc(files, importsC) {
-		files = l.parse(p, l.cgoOutput(p), 0, outline)
-		prune(files, p.imports)
+		if compiled, err := l.runCgo(p); err == nil {
+			files = l.parse(p, compiled, 0, outline)
+			prune(files, p.imports)
+		}
 	}
 	return files
 }
@@ -55,15 +62,6 @@ func importsC(file *ast.File) bool {
 func importPath(spec *ast.ImportSpec) string {
 	path, _ := strconv.Unquote(spec.Path.Value) // the type checker reports a malformed path
 	return path
-}
-
-func (l *loader) cgoOutput(p *Package) []string {
-	names, err := l.runCgo(p)
-	if err != nil {
-		p.Errors = append(p.Errors, Error{Message: err.Error()})
-		return p.GoFiles
-	}
-	return names
 }
 
 func (l *loader) parse(p *Package, names []string, mode parser.Mode, shorten func([]byte) []byte) []*ast.File {
@@ -101,7 +99,8 @@ func (l *loader) read(name string) ([]byte, error) {
 // check sets p.Types. With a nil info, it checks declarations only. It does so
 // even after other errors, as the importers of p may need only its sound parts.
 func (l *loader) check(p *Package, files []*ast.File, info *types.Info) {
-	parsedWell := len(p.Errors) == 0 // if not, type errors are mere echoes
+	lacksC := slices.ContainsFunc(files, importsC)
+	echoes := lacksC || len(p.Errors) > 0 // type errors would only follow from an earlier fault
 	bodiless := map[*token.File]bool{}
 	for _, file := range files {
 		bodiless[l.fset.File(file.Package)] = info == nil || dropsBodies(p, file)
@@ -110,10 +109,11 @@ func (l *loader) check(p *Package, files []*ast.File, info *types.Info) {
 		Importer:         importer{p},
 		Sizes:            l.sizes,
 		IgnoreFuncBodies: info == nil,
+		FakeImportC:      lacksC,
 		Error: func(err error) {
 			e, _ := errors.AsType[types.Error](err)
 			// Dropping bodies leaves functions without one, and imports unused.
-			if parsedWell && (!e.Soft || !bodiless[l.fset.File(e.Pos)]) {
+			if !echoes && (!e.Soft || !bodiless[l.fset.File(e.Pos)]) {
 				p.Errors = append(p.Errors, Error{Pos: l.position(e.Pos), Message: e.Msg})
 			}
 		},

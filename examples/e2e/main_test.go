@@ -1,0 +1,12 @@
+// Package e2e tests all the example operators on one real API server.
+package e2e
+
+import (
+	"testing"
+
+	"github.com/statuskit/statuskit/testdata/apiserver"
+)
+
+func TestMain(m *testing.M) {
+	apiserver.Main(m, "../widget/crd")
+}

@@ -1,0 +1,52 @@
+# DEVELOPERS.md describes these targets.
+
+BIN := $(CURDIR)/bin
+export PATH := $(BIN):$(PATH)
+
+ALL_MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' | sort))
+# The rules' fixtures are faulty on purpose, so they are neither linted nor run.
+MODULES := $(filter-out ./testdata/vet,$(ALL_MODULES))
+
+# $(call each,MODULES,COMMAND) runs COMMAND in every module, and fails if any run did.
+each = status=0; for module in $(1); do echo "== $$module"; (cd $$module && $(2)) || status=1; done; exit $$status
+
+.PHONY: build test demo generate lint typecheck tidy compare bench download golangci-lint
+
+build:
+	go build -o "$(BIN)/" ./cmd/statusvet ./cmd/statusgen
+
+test: download
+	@KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
+	$(call each,$(MODULES),go test -timeout 30m ./...)
+
+demo: build
+	@echo "== The operator as people write it today"
+	cd examples && { statusvet ./widget/faulty; test $$? -eq 3; }
+	@echo; echo "== Generate its status writer"
+	cd examples && go generate ./widget/fixed
+	@echo; echo "== The operator on that writer"
+	cd examples && statusvet -strict ./widget/fixed/...
+	@echo "No findings."
+
+generate: build
+	@$(call each,$(MODULES),go generate ./...)
+
+lint: golangci-lint
+	@$(call each,$(MODULES),golangci-lint run --config "$(CURDIR)/.golangci.yml" ./...)
+
+typecheck:
+	@$(call each,$(ALL_MODULES),go build -o /dev/null ./...)
+
+tidy:
+	@$(call each,$(ALL_MODULES),go mod tidy)
+
+compare:
+	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
+	cd testdata/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000
+
+# Listing fetches just the modules that the packages and their tests import.
+download:
+	@$(call each,$(ALL_MODULES),go list -deps -test ./... >/dev/null)
+
+golangci-lint:
+	cd testdata/golangci-lint && go build -o "$(BIN)/golangci-lint" .

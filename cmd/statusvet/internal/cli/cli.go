@@ -6,11 +6,13 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/statuskit/statuskit/analyzers"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/analyze"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/output"
+	"github.com/statuskit/statuskit/cmd/statusvet/internal/suppress"
 )
 
 type exitCode int
@@ -83,38 +85,75 @@ type command struct {
 
 func (c *command) run() (exitCode, error) {
 	result, err := c.analyze(nil)
-	if err != nil {
+	switch {
+	case err != nil:
 		return exitFailed, err
+	case c.fix || c.suppress:
+		return c.change(result)
+	default:
+		return c.report(result)
 	}
-	return c.report(result)
 }
 
 // analyze runs the rules, with the text in overlay in place of those files.
 func (c *command) analyze(overlay map[string][]byte) (*analyze.Result, error) {
 	showProgress("listing packages")
 	defer showProgress("")
-	return analyze.Run(c.rules, load.Config{
+	result, err := analyze.Run(c.rules, load.Config{
 		Tags:    c.tags,
 		Overlay: overlay,
 		Progress: func(done, total int) {
 			showProgress(fmt.Sprintf("analysed %d of %s", done, output.Count(total, "package")))
 		},
 	}, c.patterns)
+	if err != nil {
+		return nil, err
+	}
+	if c.suppress {
+		suppress.Offer(result.Findings)
+	}
+	return result, nil
 }
 
 func (c *command) report(result *analyze.Result) (exitCode, error) {
-	code := exitClean
 	var err error
 	switch {
 	case c.json:
 		err = output.JSON(os.Stdout, result.Findings)
-	case len(result.Findings) > 0:
-		code, err = exitFindings, c.printer(os.Stdout).Findings(os.Stdout, result.Findings)
+	case c.sarif:
+		err = output.SARIF(os.Stdout, result, c.rules, repositoryRoot(c.dir), version())
+	default:
+		err = c.printer(os.Stdout).Findings(os.Stdout, result.Findings)
 	}
-	if failed := result.Failed(); len(failed) > 0 {
-		return exitFailed, errors.Join(err, c.printer(os.Stderr).Failures(os.Stderr, failed))
+	if err != nil {
+		return exitFailed, err
 	}
-	return code, err
+	return c.conclude(result)
+}
+
+// conclude names the packages that could not be analysed, and picks the exit code.
+func (c *command) conclude(result *analyze.Result) (exitCode, error) {
+	switch failed := result.Failed(); {
+	case len(failed) > 0:
+		return exitFailed, c.printer(os.Stderr).Failures(os.Stderr, failed)
+	case len(result.Findings) > 0 && !c.json && !c.sarif:
+		return exitFindings, nil
+	default:
+		return exitClean, nil
+	}
+}
+
+// repositoryRoot returns the directory that code scanning takes paths to be
+// relative to: the top of the git work tree around dir, or else dir.
+func repositoryRoot(dir string) string {
+	for root := dir; ; root = filepath.Dir(root) {
+		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
+			return root
+		}
+		if root == filepath.Dir(root) {
+			return dir
+		}
+	}
 }
 
 func (c *command) printer(to *os.File) output.Printer {

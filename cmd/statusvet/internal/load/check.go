@@ -7,22 +7,22 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
 )
 
 // parseSource parses p in full, except for the generated bodies of a dependency.
-func (l *loader) parseSource(p *Package) []*ast.File {
-	names := p.GoFiles
+func (l *loader) parseSource(p *Package, texts map[string][]byte) []*ast.File {
 	if p.cgo {
 		if compiled, err := l.runCgo(p); err == nil {
-			names = compiled
+			texts = l.read(p, compiled)
 		} else {
 			p.Errors = append(p.Errors, Error{Message: err.Error()})
 		}
 	}
-	files := l.parse(p, names, parser.ParseComments, nil)
+	files := l.parse(p, texts, parser.ParseComments)
 	for _, file := range files {
 		if !dropsBodies(p, file) {
 			continue
@@ -44,12 +44,10 @@ func dropsBodies(p *Package, file *ast.File) bool {
 // if some of that comes from C. Should cgo fail, as it does without a library's
 // headers, those few types stay unknown and the importers are still analysed.
 func (l *loader) parseDeclarations(p *Package) []*ast.File {
-	files := l.parse(p, p.GoFiles, 0, outline)
-	prune(files, p.imports)
+	files := l.parseOutlines(p, p.GoFiles)
 	if p.cgo && slices.ContainsFunc(files, importsC) {
 		if compiled, err := l.runCgo(p); err == nil {
-			files = l.parse(p, compiled, 0, outline)
-			prune(files, p.imports)
+			files = l.parseOutlines(p, compiled)
 		}
 	}
 	return files
@@ -64,19 +62,21 @@ func importPath(spec *ast.ImportSpec) string {
 	return path
 }
 
-func (l *loader) parse(p *Package, names []string, mode parser.Mode, shorten func([]byte) []byte) []*ast.File {
+func (l *loader) parseOutlines(p *Package, names []string) []*ast.File {
+	texts := l.read(p, names)
+	for name, text := range texts {
+		texts[name] = outline(text)
+	}
+	files := l.parse(p, texts, 0)
+	prune(files, p.imports)
+	return files
+}
+
+func (l *loader) parse(p *Package, texts map[string][]byte, mode parser.Mode) []*ast.File {
 	var files []*ast.File
 	listedWell := len(p.Errors) == 0 // if not, go list has reported the same syntax errors
-	for _, name := range names {
-		text, err := l.read(name)
-		if err != nil {
-			p.Errors = append(p.Errors, Error{Message: err.Error()})
-			continue
-		}
-		if shorten != nil {
-			text = shorten(text)
-		}
-		file, err := parser.ParseFile(l.fset, name, text, mode|parser.SkipObjectResolution)
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		file, err := parser.ParseFile(l.fset, name, texts[name], mode|parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok && listedWell {
 			for _, e := range list {
 				p.Errors = append(p.Errors, Error{Pos: e.Pos.String(), Message: e.Msg})
@@ -89,11 +89,18 @@ func (l *loader) parse(p *Package, names []string, mode parser.Mode, shorten fun
 	return files
 }
 
-func (l *loader) read(name string) ([]byte, error) {
-	if text, ok := l.Overlay[name]; ok {
-		return slices.Clone(text), nil
+func (l *loader) read(p *Package, names []string) map[string][]byte {
+	texts := map[string][]byte{}
+	for _, name := range names {
+		if text, ok := l.Overlay[name]; ok {
+			texts[name] = slices.Clone(text)
+		} else if text, err := os.ReadFile(name); err == nil {
+			texts[name] = text
+		} else {
+			p.Errors = append(p.Errors, Error{Message: err.Error()})
+		}
 	}
-	return os.ReadFile(name)
+	return texts
 }
 
 // check sets p.Types. With a nil info, it checks declarations only. It does so

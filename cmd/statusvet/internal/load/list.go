@@ -8,6 +8,7 @@ import (
 	"go/types"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -105,11 +106,7 @@ func (l *loader) runCgo(p *Package) ([]string, error) {
 }
 
 func (l *loader) goList(flags, patterns []string) (listings []listing, warnings string, err error) {
-	args := append([]string{"list", "-e", "-buildvcs=false", "-pgo=off"}, flags...)
-	if l.Tags != "" {
-		args = append(args, "-tags="+l.Tags)
-	}
-	args = append(append(args, "--"), patterns...)
+	args := slices.Concat([]string{"list", "-e", "-buildvcs=false", "-pgo=off"}, flags, l.buildFlags, []string{"--"}, patterns)
 	stdout, warnings, err := l.goCommand(args...)
 	if err != nil {
 		return nil, "", err

@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -26,7 +27,6 @@ type Config struct {
 	Tags string // build tags, as for go build
 
 	// Overlay holds the text to use in place of some files, by absolute path.
-	// It must not import anything that the patterns do not already reach.
 	Overlay map[string][]byte
 
 	// Visit receives every package that matches the patterns, and every
@@ -62,6 +62,13 @@ type Error struct {
 	Message string
 }
 
+func (e Error) Error() string {
+	if e.Pos == "" {
+		return e.Message
+	}
+	return e.Pos + ": " + e.Message
+}
+
 // A Source is a type-checked package with its syntax.
 type Source struct {
 	*Package
@@ -69,6 +76,7 @@ type Source struct {
 	Files []*ast.File
 	Info  *types.Info
 	Sizes types.Sizes
+	Text  map[string][]byte // of the GoFiles, as they were parsed
 }
 
 // Imports returns the packages that p imports.
@@ -82,6 +90,8 @@ type loader struct {
 	sizes  types.Sizes
 	byPath map[string]*Package
 	cpus   chan struct{}
+
+	buildFlags []string
 }
 
 // Load visits the packages that match the patterns. It returns them and their
@@ -93,6 +103,21 @@ func Load(config Config, patterns []string) ([]*Package, error) {
 		fset:   token.NewFileSet(),
 		byPath: map[string]*Package{},
 		cpus:   make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+	if config.Tags != "" {
+		l.buildFlags = append(l.buildFlags, "-tags="+config.Tags)
+	}
+	if len(config.Overlay) > 0 {
+		dir, err := os.MkdirTemp("", "statusvet-")
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = os.RemoveAll(dir) }()
+		flag, err := writeOverlay(dir, config.Overlay)
+		if err != nil {
+			return nil, err
+		}
+		l.buildFlags = append(l.buildFlags, flag)
 	}
 	all, err := l.list(patterns)
 	if err != nil {
@@ -151,11 +176,12 @@ func (l *loader) onCPU(work func()) {
 func (l *loader) loadSource(p *Package) {
 	l.loadAll(p.Imports())
 	l.onCPU(func() {
-		files := l.parseSource(p)
+		text := l.read(p, p.GoFiles)
+		files := l.parseSource(p, text)
 		info := newInfo()
 		l.check(p, files, info)
 		if len(p.Errors) == 0 {
-			l.Visit(&Source{Package: p, Fset: l.fset, Files: files, Info: info, Sizes: l.sizes})
+			l.Visit(&Source{Package: p, Fset: l.fset, Files: files, Info: info, Sizes: l.sizes, Text: text})
 		}
 	})
 }

@@ -107,11 +107,8 @@ func (p Printer) Failures(w io.Writer, failed []*load.Package) error {
 	for _, pkg := range failed {
 		fmt.Fprintf(&out, "statusvet: cannot analyse %s:\n", p.paint(bold, pkg.Path))
 		for _, e := range pkg.Errors[:min(len(pkg.Errors), errorsPerPackage)] {
-			text := e.Message
-			if e.Pos != "" {
-				text = Relative(p.Dir, e.Pos) + ": " + text
-			}
-			fmt.Fprintf(&out, "\t%s\n", strings.ReplaceAll(text, "\n", "\n\t"))
+			e.Pos = Relative(p.Dir, e.Pos)
+			fmt.Fprintf(&out, "\t%s\n", strings.ReplaceAll(e.Error(), "\n", "\n\t"))
 		}
 		if more := len(pkg.Errors) - errorsPerPackage; more > 0 {
 			fmt.Fprintf(&out, "\tand %s\n", Count(more, "more error"))

@@ -2,22 +2,31 @@
 package analyzers
 
 import (
+	"slices"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/statuskit/statuskit/analyzers/internal/library"
-	"github.com/statuskit/statuskit/analyzers/internal/report"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
+
+//go:generate go run ./internal/rulesdoc ../docs/rules.md
+
+var rules = []*analysis.Analyzer{}
 
 // All returns the rules, and the analyzer that checks suppression comments,
 // sorted by name.
 func All() []*analysis.Analyzer {
-	return []*analysis.Analyzer{}
+	all := append(slices.Clone(rules), suppression)
+	slices.SortFunc(all, func(a, b *analysis.Analyzer) int { return strings.Compare(a.Name, b.Name) })
+	return all
 }
 
 // SetStrict makes every rule also report what is only risky. Such a diagnostic
 // has the category "strict". Call it before the analysis starts.
 func SetStrict(strict bool) {
-	report.Strict.Store(strict)
+	rule.Strict.Store(strict)
 }
 
 // A Need says how much of a package the analyzers read. A driver that loads
@@ -39,10 +48,10 @@ const (
 // greatest need among its direct imports.
 func NeedOf(path string, imports Need) Need {
 	switch {
-	case imports == NeedNothing && library.Unvendored(path) != library.MetaV1:
-		return NeedNothing
-	case library.Described(path):
+	case library.Kubernetes(path):
 		return NeedDeclarations
+	case imports == NeedNothing || library.Described(path):
+		return NeedNothing
 	default:
 		return NeedSource
 	}

@@ -5,9 +5,6 @@ package library
 
 import "strings"
 
-// MetaV1 is the package that every user of Kubernetes objects depends on.
-const MetaV1 = "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 // described lists the libraries whose source is never analysed, because the
 // tables describe them or because no object of an operator passes through them.
 var described = []string{
@@ -22,6 +19,12 @@ var described = []string{
 	"k8s.io/kube-aggregator",
 	"k8s.io/kubectl",
 	"sigs.k8s.io/controller-runtime",
+}
+
+// Kubernetes reports whether a package is one of the libraries through which
+// code gets at Kubernetes objects. General utilities such as sets are not.
+func Kubernetes(path string) bool {
+	return Described(path) && !strings.HasPrefix(Unvendored(path), "k8s.io/apimachinery/pkg/util/")
 }
 
 // Described reports whether the tables stand in for the source of a package.

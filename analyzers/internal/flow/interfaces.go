@@ -1,0 +1,108 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+type dispatchKey struct {
+	receiver types.Type
+	method   *types.Func
+}
+
+// addConcrete records a type that may stand behind an interface. Fakes that
+// live outside test files are no evidence of what runs in a cluster.
+func (p *Package) addConcrete(named *types.Named) {
+	name := strings.ToLower(named.Obj().Name())
+	if types.IsInterface(named) || strings.Contains(name, "fake") || strings.Contains(name, "mock") {
+		return
+	}
+	if named = named.Origin(); !slices.Contains(p.concrete, named) {
+		p.concrete = append(p.concrete, named)
+	}
+}
+
+// implementations returns the methods in view that a call of an interface
+// method may run: those of this package's types, and of the types that it
+// converts to an interface.
+func (p *Package) implementations(receiver types.Type, method *types.Func) []*types.Func {
+	key := dispatchKey{receiver, method}
+	methods, ok := p.dispatched[key]
+	if ok {
+		return methods
+	}
+	for _, named := range p.concrete {
+		obj, _, _ := types.LookupFieldOrMethod(named, true, method.Pkg(), method.Name())
+		candidate, ok := obj.(*types.Func)
+		if ok && !types.IsInterface(candidate.Signature().Recv().Type()) && implements(named, receiver) && !slices.Contains(methods, candidate.Origin()) {
+			methods = append(methods, candidate.Origin())
+		}
+	}
+	p.dispatched[key] = methods
+	return methods
+}
+
+// implements is types.Implements for a pointer to named. Where type parameters
+// are involved, methods of the right names and lengths are enough.
+func implements(named *types.Named, receiver types.Type) bool {
+	iface, ok := receiver.Underlying().(*types.Interface)
+	if !ok {
+		return false
+	}
+	declared := library.Named(receiver)
+	if named.TypeParams().Len() == 0 && declared != nil && declared.TypeParams().Len() == 0 {
+		return types.Implements(types.NewPointer(named), iface)
+	}
+	for wanted := range iface.Methods() {
+		obj, _, _ := types.LookupFieldOrMethod(named, true, wanted.Pkg(), wanted.Name())
+		method, ok := obj.(*types.Func)
+		if !ok || method.Signature().Params().Len() != wanted.Signature().Params().Len() ||
+			method.Signature().Results().Len() != wanted.Signature().Results().Len() {
+			return false
+		}
+	}
+	return true
+}
+
+// indexInterfaces links the methods of this package to the exported methods of
+// its own interfaces, through which other packages can call them.
+func (p *Package) indexInterfaces() {
+	for _, named := range p.namedTypes() {
+		iface, ok := named.Underlying().(*types.Interface)
+		if !ok {
+			continue
+		}
+		for abstract := range iface.ExplicitMethods() {
+			if !abstract.Exported() || abstract.Pkg() != p.pass.Pkg {
+				continue
+			}
+			for _, method := range p.implementations(named, abstract) {
+				if body := p.bodyOf(method); body != nil && !slices.Contains(p.implemented[body], abstract) {
+					p.implemented[body] = append(p.implemented[body], abstract)
+				}
+			}
+		}
+	}
+}
+
+// namedTypes returns the types that the package declares outside test files.
+func (p *Package) namedTypes() []*types.Named {
+	return slices.DeleteFunc(declaredTypes(p.pass.Pkg), func(named *types.Named) bool {
+		return IsTestFile(p.pass.Fset, named.Obj().Pos())
+	})
+}
+
+func declaredTypes(pkg *types.Package) []*types.Named {
+	var all []*types.Named
+	for _, name := range pkg.Scope().Names() {
+		if declared, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && !declared.IsAlias() {
+			if named, ok := declared.Type().(*types.Named); ok {
+				all = append(all, named)
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,89 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// ClientCall returns the request that a call makes through a Kubernetes client.
+func (p *Package) ClientCall(site ssa.CallInstruction) library.Call {
+	return p.clientCalls[site]
+}
+
+// librarySummary returns the summary that the tables give a call, or nil.
+func (p *Package) librarySummary(site ssa.CallInstruction) *summary {
+	call := site.Common()
+	if request := p.ClientCall(site); request.Verb != library.None {
+		return requestModel(request, library.Args(call), p.Where(site.Pos()))
+	}
+	if library.ReadsCache(call) {
+		cache := []source{{Kind: Cache, Where: p.Where(site.Pos())}}
+		// A lister makes a new slice for each call.
+		if _, list := call.Signature().Results().At(0).Type().Underlying().(*types.Slice); list {
+			return returning(entry{Sources: []source{{Kind: Built}}}, entry{"[]", cache})
+		}
+		return returning(entry{Sources: cache})
+	}
+	if kind, ok := productKinds[library.ProductOf(call)]; ok {
+		return returning(entry{Sources: []source{{Kind: kind, Where: p.Where(site.Pos()), mixed: kind == JSON || kind == Clock}}})
+	}
+	if transfers := library.Transfers(call); transfers != nil {
+		return transferModel(transfers)
+	}
+	return nil
+}
+
+func returning(entries ...entry) *summary { return &summary{Results: [][]entry{entries}} }
+
+func requestModel(request library.Call, args []ssa.Value, where string) *summary {
+	answer, cause := source{Kind: Response, Where: where}, Responded
+	if request.Verb.Reads() || request.Mutate != nil {
+		cause = Read
+		switch {
+		case request.SkipsCopy():
+			answer.Kind = Cache
+		case request.AcceptsStale():
+			answer.Kind = StaleRead
+		case request.InPlace && !request.Status && !library.IsUnstructured(library.Unwrap(request.Object).Type()):
+			answer.Kind, answer.Param = ClientRead, slices.Index(args, request.Client)
+		default:
+			answer.Kind = LiveRead
+		}
+	}
+	switch {
+	case request.Verb == library.Delete:
+		return &summary{}
+	case request.InPlace:
+		answer.Path = Whole
+		return &summary{Stores: []storeSummary{{Param: slices.Index(args, request.Object), Path: Whole, Cause: cause, Certain: true, Sources: []source{answer}}}}
+	default:
+		return returning(entry{Sources: []source{answer}})
+	}
+}
+
+func transferModel(transfers []library.Transfer) *summary {
+	s := &summary{Results: make([][]entry, 1)}
+	for _, transfer := range transfers {
+		from := source{Kind: Parameter, Param: transfer.From.Arg, Path: Path(transfer.From.Path), Copied: transfer.Copy}
+		switch transfer.From.Arg {
+		case library.Fresh:
+			from = source{Kind: Built, Path: from.Path}
+		case library.Mixed:
+			from = source{Kind: Computed, mixed: true}
+		}
+		to, entries := Path(transfer.To.Path), s.Results[0]
+		switch {
+		case transfer.To.Arg != library.Result:
+			s.Stores = append(s.Stores, storeSummary{Param: transfer.To.Arg, Path: to, Certain: !transfer.Maybe, Sources: []source{from}})
+		case len(entries) > 0 && entries[len(entries)-1].Path == to:
+			entries[len(entries)-1].Sources = append(entries[len(entries)-1].Sources, from)
+		default:
+			s.Results[0] = append(entries, entry{to, []source{from}})
+		}
+	}
+	return s
+}

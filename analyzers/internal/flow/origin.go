@@ -1,0 +1,148 @@
+package flow
+
+import (
+	"strconv"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// A Kind is a sort of place that a value can come from.
+type Kind uint8
+
+// The kinds of origin.
+const (
+	Unknown   Kind = iota // a channel, or a call that cannot be followed
+	Parameter             // given by the caller
+	Global                // a package variable
+	Built                 // a literal, new or make; with a Path, a part that it leaves zero
+	Constant
+	Computed // an operator or a function outside the analysis
+
+	Cache      // an informer cache's own memory
+	ClientRead // a read through controller-runtime; see Package.Freshness
+	StaleRead  // a copy that is known to come from a cache
+	UnsureRead // a read through a client that may or may not have a cache
+	LiveRead
+	Response // the server's answer to a write
+
+	Clock
+	ErrorText
+	JSON
+	DirectClient
+	CachedClient
+)
+
+var productKinds = map[library.Product]Kind{
+	library.Clock:        Clock,
+	library.ErrorText:    ErrorText,
+	library.JSON:         JSON,
+	library.DirectClient: DirectClient,
+	library.CachedClient: CachedClient,
+}
+
+// FromServer reports whether the kind is a read or a response, cached or not.
+func (k Kind) FromServer() bool { return Cache <= k && k <= Response }
+
+// A Ref is a part of a value.
+type Ref struct {
+	Value ssa.Value
+	Path  Path
+}
+
+// An Origin is one place that a value may have come from.
+type Origin struct {
+	Kind Kind
+	// Value is where the trail ends in this package: the parameter, the
+	// literal, or the call that the value came out of.
+	Value ssa.Value
+	// Path is the part of the original that was taken.
+	Path Path
+	// Copied means that the value went through a deep copy.
+	Copied bool
+	// Derived means that the origin only went into computing the value.
+	Derived bool
+	// Literal is a constant as Go writes it; "nil" stands for any empty value.
+	Literal string
+	// Where is the "file.go:line" of a read, a response, a clock or a literal
+	// of an object, in whichever package.
+	Where string
+
+	client Ref // of a ClientRead
+}
+
+// Text returns the value of a constant string.
+func (o Origin) Text() (string, bool) {
+	text, err := strconv.Unquote(o.Literal)
+	return text, o.Kind == Constant && err == nil
+}
+
+// Shared reports whether the value is the memory of an informer cache.
+func (o Origin) Shared() bool { return o.Kind == Cache && !o.Copied && !o.Derived }
+
+// Param returns the parameter that the value came from, or nil.
+func (o Origin) Param() *ssa.Parameter {
+	if param, ok := o.Value.(*ssa.Parameter); ok && o.Kind == Parameter {
+		return param
+	}
+	return nil
+}
+
+// Origins returns where the value at v.path may have come from, as it stands
+// just before the instruction at. The trail leads through callees and stops at
+// the parameters of the function. With an empty path the answer is about v
+// itself: for a pointer, who allocated it, whatever was decoded into it since.
+func (p *Package) Origins(v ssa.Value, path Path, at ssa.Instruction) []Origin {
+	return p.ask(question{Ref{v, path}, at, exact}).origins
+}
+
+// Ingredients returns the origins of the value at v.path, of all its parts, and
+// of everything that went into computing them.
+func (p *Package) Ingredients(v ssa.Value, path Path, at ssa.Instruction) []Origin {
+	return p.ask(question{Ref{v, path}, at, inside | through}).origins
+}
+
+// Parts returns the paths below v.path that the code has assigned before at,
+// relative to it.
+func (p *Package) Parts(v ssa.Value, path Path, at ssa.Instruction) []Path {
+	return p.ask(question{Ref{v, path}, at, inside}).parts
+}
+
+// Assigned returns the origins of what a store puts at path below its target.
+func (p *Package) Assigned(store *Store, path Path) []Origin {
+	w := p.newWalk(exact)
+	w.intoStore(store, path, store.Inner, trail{})
+	return w.origins
+}
+
+// AssignedIngredients is to Assigned what Ingredients is to Origins.
+func (p *Package) AssignedIngredients(store *Store, path Path) []Origin {
+	w := p.newWalk(inside | through)
+	w.intoStore(store, path, store.Inner, trail{})
+	return w.origins
+}
+
+type question struct {
+	Ref
+	at   ssa.Instruction
+	mode mode
+}
+
+type answer struct {
+	origins []Origin
+	parts   []Path
+}
+
+func (p *Package) ask(q question) answer {
+	if known, ok := p.answers[q]; ok {
+		return known
+	}
+	w := p.newWalk(q.mode)
+	w.follow(q.Value, q.Path, q.at, trail{})
+	// Until all summaries exist, an answer may lack a recursive callee.
+	if p.answers != nil {
+		p.answers[q] = w.answer
+	}
+	return w.answer
+}

@@ -1,0 +1,116 @@
+package flow
+
+import (
+	"go/types"
+	"iter"
+	"strings"
+)
+
+// A Path leads from a value to a part of it, in steps: "*" follows a pointer,
+// ".Name" selects a field, "[]" is any element of a slice or map, and a final
+// "&" takes the address. Interfaces take no step. The labels of a *Pod are at
+// "*.ObjectMeta.Labels".
+type Path string
+
+// Paths inside a pointer to an object.
+const (
+	Whole           Path = "*"
+	Metadata        Path = "*.ObjectMeta"
+	ResourceVersion Path = "*.ObjectMeta.ResourceVersion"
+	Labels          Path = "*.ObjectMeta.Labels"
+	Annotations     Path = "*.ObjectMeta.Annotations"
+	Spec            Path = "*.Spec"
+	Status          Path = "*.Status"
+)
+
+// Append returns the path that follows p and then rest.
+func (p Path) Append(rest Path) Path {
+	if base, ok := strings.CutSuffix(string(p), "&"); ok && rest != "" {
+		return Path(base + strings.TrimPrefix(string(rest), "*"))
+	}
+	return p + rest
+}
+
+// Cut returns what follows prefix in p, and whether p starts with its steps.
+func (p Path) Cut(prefix Path) (Path, bool) {
+	rest, ok := strings.CutPrefix(string(p), string(prefix))
+	if !ok || rest != "" && !strings.ContainsAny(rest[:1], "*.[&") {
+		return "", false
+	}
+	return Path(rest), true
+}
+
+// Within reports whether p is outer or a part of it.
+func (p Path) Within(outer Path) bool {
+	_, ok := p.Cut(outer)
+	return ok
+}
+
+// Overlaps reports whether one of the paths is within the other.
+func (p Path) Overlaps(other Path) bool { return p.Within(other) || other.Within(p) }
+
+// Indirect reports whether the path follows a pointer, slice or map.
+func (p Path) Indirect() bool { return strings.ContainsAny(string(p), "*[") }
+
+// SplitReference splits the path before its last indirection. The first half
+// leads to the pointer, slice or map whose memory holds the part.
+func (p Path) SplitReference() (reference, rest Path) {
+	i := max(strings.LastIndexAny(string(p), "*["), 0)
+	return p[:i], p[i:]
+}
+
+// Steps yields the steps of the path, each as a path of its own.
+func (p Path) Steps() iter.Seq[Path] {
+	return func(yield func(Path) bool) {
+		for p != "" {
+			end := len(p)
+			if i := strings.IndexAny(string(p[1:]), "*.[&"); i >= 0 {
+				end = i + 1
+			}
+			if !yield(p[:end]) {
+				return
+			}
+			p = p[end:]
+		}
+	}
+}
+
+// Selector renders the path as Go would write it after a variable.
+func (p Path) Selector() string {
+	return strings.NewReplacer("*", "", "&", "", ".ObjectMeta.", ".", "[]", "[i]").Replace(string(p))
+}
+
+// TypeIn returns the type that the path reaches from t, or nil if the static
+// types do not show it.
+func (p Path) TypeIn(t types.Type) types.Type {
+	for step := range p.Steps() {
+		if t, _ = stepInto(t, step); t == nil {
+			return nil
+		}
+	}
+	return t
+}
+
+// stepInto takes one step from t. It also returns the field, if it selects one.
+func stepInto(t types.Type, step Path) (types.Type, *types.Var) {
+	if step == "&" {
+		return types.NewPointer(t), nil
+	}
+	switch t := t.Underlying().(type) {
+	case *types.Struct:
+		for field := range t.Fields() {
+			if string(step[1:]) == field.Name() {
+				return field.Type(), field.Origin()
+			}
+		}
+	case *types.Pointer:
+		if step == "*" {
+			return t.Elem(), nil
+		}
+	case interface{ Elem() types.Type }:
+		if step == "[]" {
+			return t.Elem(), nil
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,229 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// drives is a fact on an interface method that a controller's loop calls, and
+// on a function that takes a callback for such a loop.
+type drives struct{}
+
+func (*drives) AFact()         {}
+func (*drives) String() string { return "drives" }
+
+// OnReconcilePath reports whether a controller runs fn over and over: a
+// reconciler, a work queue's worker, an event handler or a periodic loop of
+// this package reaches it.
+func (p *Package) OnReconcilePath(fn *ssa.Function) bool { return p.reconciling[fn] }
+
+// Reachable returns fn and the functions of this package that it calls, makes
+// or passes on, at any depth.
+func (p *Package) Reachable(roots ...*ssa.Function) []*ssa.Function {
+	var reached []*ssa.Function
+	seen := map[*ssa.Function]bool{}
+	add := func(fn *ssa.Function) {
+		if fn != nil && !seen[fn] {
+			seen[fn] = true
+			reached = append(reached, fn)
+		}
+	}
+	for _, root := range roots {
+		add(root)
+	}
+	for i := 0; i < len(reached); i++ {
+		for _, next := range p.successors(reached[i]) {
+			add(next)
+		}
+	}
+	return reached
+}
+
+func (p *Package) successors(fn *ssa.Function) []*ssa.Function {
+	next, ok := p.next[fn]
+	if ok {
+		return next
+	}
+	next = slices.Clone(fn.AnonFuncs)
+	for _, block := range fn.Blocks {
+		for _, instr := range block.Instrs {
+			if site, ok := instr.(ssa.CallInstruction); ok {
+				for _, call := range p.callees[site] {
+					if call.Body != nil && !call.Callback {
+						next = append(next, call.Body)
+					}
+				}
+			}
+			for _, operand := range instr.Operands(nil) {
+				if mentioned, ok := (*operand).(*ssa.Function); ok {
+					next = append(next, p.FunctionsIn(mentioned)...)
+				}
+			}
+		}
+	}
+	p.next[fn] = next
+	return next
+}
+
+// findControllers finds the event handlers and marks the reconcile paths.
+func (p *Package) findControllers() {
+	for _, fn := range p.Functions {
+		if declared, ok := fn.Object().(*types.Func); ok && library.IsHandlerMethod(declared) {
+			p.borrowers[fn] = true
+			p.Controllers = append(p.Controllers, fn)
+		}
+		if library.IsReconciler(fn.Name(), fn.Signature) {
+			p.Controllers = append(p.Controllers, fn)
+		}
+		for _, block := range fn.Blocks {
+			for _, instr := range block.Instrs {
+				p.Controllers = append(p.Controllers, p.controllersAt(instr)...)
+			}
+		}
+	}
+	p.Controllers = union(nil, append(p.Controllers, p.drivenImplementations()...))
+	// Callbacks that a reconcile path calls are on it, wherever they were made.
+	for pending := p.Controllers; len(pending) > 0; {
+		reached := p.Reachable(pending...)
+		pending = nil
+		for _, fn := range reached {
+			p.reconciling[fn] = true
+		}
+		for _, fn := range reached {
+			for _, site := range p.sites[fn] {
+				for _, call := range p.callees[site] {
+					if call.Body != nil && !p.reconciling[call.Body] && (p.isController(fn) || len(p.callees[site]) == 1 || !isParameter(site.Common().Value)) {
+						pending = append(pending, call.Body)
+					}
+				}
+			}
+		}
+	}
+}
+
+func isParameter(v ssa.Value) bool {
+	_, ok := v.(*ssa.Parameter)
+	return ok
+}
+
+func (p *Package) isController(fn *ssa.Function) bool { return slices.Contains(p.Controllers, fn) }
+
+// controllersAt returns the functions that an instruction makes a controller's.
+func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
+	var controllers []*ssa.Function
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		if field, ok := variableAt(instr.Addr).(*types.Var); ok && library.IsHandlerField(field) {
+			controllers = p.FunctionsIn(instr.Val)
+			p.lendCache(instr.Val)
+		}
+	case *ssa.ChangeType:
+		if library.LendsCache(instr.Type()) {
+			p.lendCache(instr.X)
+		}
+	case *ssa.FieldAddr:
+		if library.IsType(instr.X.Type(), "time", "Ticker") && p.ticksForever(instr) {
+			controllers = append(controllers, instr.Parent())
+		}
+	case ssa.CallInstruction:
+		if library.TakesWork(instr.Common()) {
+			controllers = append(controllers, instr.Parent())
+		}
+		callee := library.Callee(instr.Common())
+		if library.RunsPeriodically(instr.Common()) || callee != nil && p.isDriver(callee) {
+			for _, arg := range instr.Common().Args {
+				if isFunction(arg.Type()) {
+					controllers = append(controllers, p.FunctionsIn(arg)...)
+				}
+			}
+		}
+	}
+	return controllers
+}
+
+// ticksForever tells a periodic loop from a wait with a ticker, which returns a result.
+func (p *Package) ticksForever(ticker *ssa.FieldAddr) bool {
+	fn := ticker.Parent()
+	return fn.Signature.Results().Len() == 0 || fn.Name() == "Start"
+}
+
+func (p *Package) lendCache(handler ssa.Value) {
+	for _, fn := range p.FunctionsIn(handler) {
+		p.borrowers[fn] = true
+	}
+}
+
+func isFunction(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Signature)
+	return ok
+}
+
+func (p *Package) isDriver(fn *types.Func) bool {
+	return fn.Pkg() != nil && fn.Pkg() != p.pass.Pkg && p.pass.ImportObjectFact(fn, new(drives))
+}
+
+// drivenImplementations returns the methods that an imported controller calls
+// through one of its interfaces.
+func (p *Package) drivenImplementations() []*ssa.Function {
+	var methods []*ssa.Function
+	for _, imported := range p.pass.Pkg.Imports() {
+		if !p.pass.ImportPackageFact(imported, new(examined)) {
+			continue
+		}
+		for _, named := range declaredTypes(imported) {
+			iface, ok := named.Underlying().(*types.Interface)
+			if !ok || !named.Obj().Exported() {
+				continue
+			}
+			for abstract := range iface.ExplicitMethods() {
+				if !p.isDriver(abstract) {
+					continue
+				}
+				for _, method := range p.implementations(named, abstract) {
+					if body := p.bodyOf(method); body != nil {
+						methods = append(methods, body)
+					}
+				}
+			}
+		}
+	}
+	return methods
+}
+
+// exportDrivers tells other packages which of their methods and callbacks this
+// package's controllers will run.
+func (p *Package) exportDrivers() {
+	for _, fn := range p.Functions {
+		if !p.reconciling[fn] {
+			continue
+		}
+		for _, site := range p.sites[fn] {
+			call := site.Common()
+			if call.IsInvoke() && call.Method.Pkg() == p.pass.Pkg && call.Method.Exported() {
+				p.pass.ExportObjectFact(call.Method.Origin(), new(drives))
+			} else if call.StaticCallee() == nil && !call.IsInvoke() {
+				p.exportCallbackTakers(site)
+			}
+		}
+	}
+}
+
+// exportCallbackTakers marks the exported functions that supply the function
+// value that a controller calls at site.
+func (p *Package) exportCallbackTakers(site ssa.CallInstruction) {
+	if _, builtin := site.Common().Value.(*ssa.Builtin); builtin {
+		return
+	}
+	for _, o := range p.Trace(site.Common().Value, "", site) {
+		// A helper that runs its callback at once does so as often as it is called.
+		if param := o.Param(); param != nil && o.Path == "" && (!p.reconciling[param.Parent()] || p.isController(param.Parent())) {
+			for _, name := range p.Names(param.Parent()) {
+				p.pass.ExportObjectFact(name, new(drives))
+			}
+		}
+	}
+}

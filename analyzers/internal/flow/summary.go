@@ -1,0 +1,302 @@
+package flow
+
+import (
+	"cmp"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// A summary is what a function does, in terms of its parameters. It stands in
+// for the body at each call, and it is the fact that other packages see.
+// Parameters count the receiver.
+type summary struct {
+	Results  [][]entry // for each result; the first entry is the result itself
+	Stores   []storeSummary
+	Requests []requestSummary
+}
+
+func (*summary) AFact()         {}
+func (*summary) String() string { return "summary" }
+
+// An entry gives the sources of one part of a value.
+type entry struct {
+	Path    Path
+	Sources []source
+}
+
+// A source is an Origin without the SSA.
+type source struct {
+	Kind       Kind
+	Param      int // of a Parameter; or of a ClientRead's client, -1 if that is none
+	Path       Path
+	ClientPath Path
+	Copied     bool
+	Derived    bool
+	Literal    string
+	Where      string
+
+	mixed bool // computed by a library from all its arguments
+}
+
+type storeSummary struct {
+	Param       int
+	Path        Path
+	Cause       Cause
+	Certain     bool
+	Overwritten bool
+	Where       string
+	Sources     []source
+}
+
+type requestSummary struct {
+	Param   int
+	Path    Path
+	Verb    library.Verb
+	Status  bool
+	DryRun  bool
+	InPlace bool
+	Copied  bool
+	Where   string
+}
+
+// A use is a summary with the arguments of one call.
+type use struct {
+	*summary
+	args []ssa.Value
+}
+
+// summariesAt returns the summaries of what a call may run.
+func (p *Package) summariesAt(site ssa.CallInstruction) []use {
+	uses, ok := p.uses[site]
+	if ok {
+		return uses
+	}
+	if s := p.librarySummary(site); s != nil {
+		uses = []use{{s, library.Args(site.Common())}}
+	} else {
+		for _, call := range p.callees[site] {
+			// A callback differs from caller to caller, and a closure's effects
+			// are counted where it is passed.
+			if !call.Callback && call.Callee != nil {
+				if s := p.summaryOfCallee(call); s != nil {
+					uses = append(uses, use{s, call.Args})
+				}
+			}
+		}
+	}
+	p.uses[site] = uses
+	return uses
+}
+
+func (p *Package) summaryOfCallee(call Call) *summary {
+	if call.Body != nil {
+		return p.summaryOf(call.Body)
+	}
+	s, ok := p.imported[call.Callee]
+	if !ok {
+		if s = new(summary); call.Callee.Pkg() == p.pass.Pkg || !p.pass.ImportObjectFact(call.Callee, s) {
+			s = nil
+		}
+		p.imported[call.Callee] = s
+	}
+	return s
+}
+
+// unresolved reports whether a call goes to code that the analysis would follow
+// if it knew which: a function value, or a project's interface.
+func (p *Package) unresolved(site ssa.CallInstruction) bool {
+	call := site.Common()
+	if _, builtin := call.Value.(*ssa.Builtin); builtin || len(p.summariesAt(site)) > 0 || slices.ContainsFunc(p.callees[site], Call.local) {
+		return false
+	}
+	if call.IsInvoke() {
+		return p.inProject(call.Method)
+	}
+	return library.CalleeName(call) == "" || call.StaticCallee() == nil && len(p.callees[site]) > 0
+}
+
+// summaryOf summarises a function of this package. A recursive call sees no
+// summary, which ends the recursion.
+func (p *Package) summaryOf(fn *ssa.Function) *summary {
+	if s, ok := p.summaries[fn]; ok {
+		return s
+	}
+	p.summaries[fn] = nil
+	p.prepare(fn)
+	s := &summary{Stores: p.summariseStores(fn), Requests: p.summariseRequests(fn)}
+	for i, result := range slices.Collect(fn.Signature.Results().Variables()) {
+		s.Results = append(s.Results, p.summariseResult(fn, i, result.Type()))
+	}
+	p.summaries[fn] = s
+	return s
+}
+
+// prepare works out the effects of a function and its closures, which walks
+// in any of them rely on.
+func (p *Package) prepare(fn *ssa.Function) {
+	p.effectsOf(fn)
+	for _, closure := range fn.AnonFuncs {
+		p.prepare(closure)
+	}
+}
+
+func (p *Package) summariseResult(fn *ssa.Function, index int, t types.Type) []entry {
+	if library.IsError(t) {
+		return nil
+	}
+	return p.describe(fn, func(w *walk, path Path) {
+		for _, ret := range p.Exits(fn) {
+			w.follow(ret.Results[index], path, ret, trail{})
+		}
+	})
+}
+
+// describe lists the sources of a value and of each part that the code assigns.
+func (p *Package) describe(fn *ssa.Function, start func(w *walk, path Path)) []entry {
+	survey := p.newWalk(inside)
+	start(survey, "")
+	var entries []entry
+	for _, path := range append([]Path{""}, survey.parts...) {
+		w := p.newWalk(through)
+		start(w, path)
+		entries = append(entries, entry{path, p.sourcesOf(fn, w.origins)})
+	}
+	return entries
+}
+
+func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
+	var sources []source
+	seen := map[source]bool{}
+	for _, o := range origins {
+		s := source{Kind: o.Kind, Path: o.Path, Copied: o.Copied, Derived: o.Derived, Literal: o.Literal, Where: o.Where}
+		switch o.Kind {
+		case Parameter:
+			if s.Param = slices.Index(fn.Params, o.Param()); s.Param < 0 {
+				s = source{Kind: Unknown, Derived: o.Derived}
+			}
+		case ClientRead:
+			s = p.clientReadSource(fn, o, s)
+		case Built, Constant, Computed, Global:
+			if o.Derived {
+				continue
+			}
+		}
+		if s.Kind == Computed || s.Kind == Unknown {
+			s.Path = ""
+		}
+		// One example of each kind of ingredient is enough.
+		key := s
+		if s.Derived && s.Kind != Parameter {
+			key = source{Kind: s.Kind, Derived: true}
+		}
+		if !seen[key] {
+			seen[key] = true
+			sources = append(sources, s)
+		}
+	}
+	return sources
+}
+
+func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
+	type key struct {
+		param       int
+		path        Path
+		cause       Cause
+		overwritten bool
+	}
+	var stores []storeSummary
+	index := map[key]int{}
+	var fates map[*Store]fate
+	for _, store := range p.Stores(fn) {
+		targets := p.Targets(store)
+		for _, target := range targets {
+			param := slices.Index(fn.Params, target.Param())
+			if param < 0 || target.Copied {
+				continue
+			}
+			if fates == nil {
+				fates = p.fatesOf(fn)
+			}
+			certain := fates[store].certain && len(targets) == 1
+			for _, e := range p.describe(fn, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) }) {
+				k := key{param, target.Path.Append(e.Path), store.Cause, !fates[store].lasts}
+				i, ok := index[k]
+				if !ok {
+					i, index[k] = len(stores), len(stores)
+					stores = append(stores, storeSummary{Param: param, Path: k.path, Cause: k.cause, Overwritten: k.overwritten, Where: p.WhereStored(store)})
+				}
+				stores[i].Certain = stores[i].Certain || certain
+				stores[i].Sources = union(stores[i].Sources, e.Sources)
+			}
+		}
+	}
+	slices.SortStableFunc(stores, func(a, b storeSummary) int { return cmp.Compare(len(a.Path), len(b.Path)) })
+	return stores
+}
+
+// Targets returns whose memory a store changes. Each origin's path leads on to
+// the part that is stored.
+func (p *Package) Targets(store *Store) []Origin {
+	reference, rest := store.Target.Path.SplitReference()
+	targets := slices.Clone(p.Origins(store.Target.Value, reference, store.Inner))
+	for i := range targets {
+		targets[i].Path = targets[i].Path.Append(rest)
+	}
+	return targets
+}
+
+func (p *Package) summariseRequests(fn *ssa.Function) []requestSummary {
+	var requests []requestSummary
+	for _, r := range p.Requests(fn) {
+		if r.Object.Value == nil {
+			continue
+		}
+		for _, o := range p.Origins(r.Object.Value, r.Object.Path, r.Inner) {
+			if param := slices.Index(fn.Params, o.Param()); param >= 0 {
+				requests = union(requests, []requestSummary{{param, o.Path, r.Verb, r.Status, r.DryRun, r.InPlace, r.Copied || o.Copied, r.Where}})
+			}
+		}
+	}
+	return requests
+}
+
+func union[T comparable](list, more []T) []T {
+	if len(list) == 0 {
+		return slices.Clip(more)
+	}
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// merged is the summary of a call that may run any one of several functions.
+func merged(summaries []*summary) *summary {
+	if len(summaries) == 1 {
+		return summaries[0]
+	}
+	all := &summary{Results: make([][]entry, len(summaries[0].Results))}
+	for _, s := range summaries {
+		for _, store := range s.Stores {
+			store.Certain = false
+			all.Stores = append(all.Stores, store)
+		}
+		all.Requests = union(all.Requests, s.Requests)
+		for i, entries := range s.Results {
+			for _, e := range entries {
+				at := slices.IndexFunc(all.Results[i], func(known entry) bool { return known.Path == e.Path })
+				if at < 0 {
+					at, all.Results[i] = len(all.Results[i]), append(all.Results[i], entry{Path: e.Path})
+				}
+				all.Results[i][at].Sources = union(all.Results[i][at].Sources, e.Sources)
+			}
+		}
+	}
+	return all
+}

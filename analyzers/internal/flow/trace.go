@@ -1,0 +1,127 @@
+package flow
+
+import (
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// Trace is Origins continued through this package's callers, struct fields and
+// variables. A Parameter stays among the results only if callers elsewhere may
+// supply it.
+func (p *Package) Trace(v ssa.Value, path Path, at ssa.Instruction) []Origin {
+	return p.Continue(p.Origins(v, path, at))
+}
+
+// Continue takes origins on through this package's callers, struct fields and
+// variables, as Trace does.
+func (p *Package) Continue(origins []Origin) []Origin { return p.trace(origins, exact) }
+
+// TraceIngredients is to Ingredients what Trace is to Origins.
+func (p *Package) TraceIngredients(v ssa.Value, path Path, at ssa.Instruction) []Origin {
+	return p.trace(p.Ingredients(v, path, at), inside|through)
+}
+
+func (p *Package) trace(origins []Origin, mode mode) []Origin {
+	var ends []Origin
+	seen := map[Origin]bool{}
+	nesting := map[ssa.Value]int{}
+	var visit func(o Origin)
+	visit = func(o Origin) {
+		if seen[o] || nesting[o.Value] >= maxNesting {
+			return
+		}
+		seen[o] = true
+		onward, end := p.suppliers(o)
+		if end {
+			ends = append(ends, o)
+		}
+		if lent, ok := p.lentByCache(o); ok {
+			ends = append(ends, lent)
+		}
+		nesting[o.Value]++
+		for _, q := range onward {
+			q.mode = mode
+			for _, next := range p.ask(q).origins {
+				next.Copied, next.Derived = next.Copied || o.Copied, next.Derived || o.Derived
+				visit(next)
+			}
+		}
+		nesting[o.Value]--
+	}
+	for _, o := range origins {
+		visit(o)
+	}
+	return ends
+}
+
+// suppliers returns where in this package an origin gets its value, and
+// whether it may get it elsewhere too.
+func (p *Package) suppliers(o Origin) (onward []question, open bool) {
+	switch v := o.Value.(type) {
+	case *ssa.Parameter:
+		callers := p.callers[v.Parent()]
+		for _, call := range callers {
+			if arg := call.Arg(v); arg != nil && (arg.Parent() == nil || Outermost(arg.Parent()) == Outermost(call.Site.Parent())) {
+				onward = append(onward, question{Ref: Ref{arg, o.Path}, at: call.Site})
+			} else if arg != nil {
+				onward = append(onward, question{Ref: Ref{arg, o.Path}}) // the receiver of a method value
+			}
+		}
+		if len(callers) > 0 && len(p.Names(v.Parent())) == 0 {
+			return onward, false
+		}
+		wired := p.wiring(v.Type(), o.Path)
+		return append(onward, wired...), len(wired) == 0
+	case *ssa.Global:
+		if rest, ok := o.Path.Cut("*"); ok {
+			for _, store := range p.assignments[v.Object()] {
+				onward = append(onward, question{Ref: Ref{store.Val, rest}, at: store})
+			}
+		}
+	}
+	return onward, len(onward) == 0
+}
+
+// wiring returns what this package assigns to the last of its own struct fields
+// along a path. Fields of Kubernetes objects hold data, not wiring.
+func (p *Package) wiring(t types.Type, path Path) []question {
+	var wired []question
+	for step := range path.Steps() {
+		if p.isObject(t) {
+			break
+		}
+		var field *types.Var
+		if t, field = stepInto(t, step); t == nil {
+			break
+		}
+		path = path[len(step):]
+		if field == nil || field.Pkg() != p.pass.Pkg || !isReference(field.Type()) || len(p.assignments[field]) == 0 {
+			continue
+		}
+		wired = nil
+		for _, store := range p.assignments[field] {
+			wired = append(wired, question{Ref: Ref{store.Val, path}, at: store})
+		}
+	}
+	return wired
+}
+
+// lentByCache turns the argument of an event handler into the cache's memory.
+func (p *Package) lentByCache(o Origin) (Origin, bool) {
+	param := o.Param()
+	if param == nil {
+		return o, false
+	}
+	fn := param.Parent()
+	isReceiver := fn.Signature.Recv() != nil && param == fn.Params[0]
+	lent := p.borrowers[fn] && !isReceiver && types.IsInterface(param.Type()) && !library.IsType(param.Type(), "context", "Context")
+	if !lent && (!library.IsEvent(param.Type()) || !strings.HasPrefix(string(o.Path), ".Object")) {
+		return o, false
+	}
+	o.Kind, o.Where = Cache, p.Where(param.Pos())
+	return o, true
+}

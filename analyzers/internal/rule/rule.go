@@ -1,0 +1,137 @@
+// Package rule is the frame of a statusvet rule and the one exit for its
+// findings. It applies suppressions and -strict, and keeps test files and
+// generated files quiet.
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/statuskit/statuskit/analyzers/internal/directive"
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+)
+
+// Strict turns on the findings that describe a risk, not a certain fault.
+var Strict atomic.Bool
+
+// StrictCategory is the category of the diagnostics that need Strict.
+const StrictCategory = "strict"
+
+// A Finding is one fault.
+type Finding struct {
+	// Pos is a position in the offending code, usually an SSA instruction's.
+	// The diagnostic covers the call or statement around it.
+	Pos     token.Pos
+	Message string
+	Strict  bool
+	Fix     *analysis.SuggestedFix // wholly inside the finding's file
+}
+
+// A Pass is one rule's view of one package.
+type Pass struct {
+	*analysis.Pass
+	Flow *flow.Package
+
+	name     string
+	ignores  []directive.Ignore
+	used     map[token.Pos]bool
+	findings []Finding
+}
+
+// New returns the analyzer of a rule. It calls run for each package that the
+// flow analysis examines.
+func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:      name,
+		Doc:       doc,
+		URL:       "https://github.com/statuskit/statuskit/blob/main/docs/rules.md#" + name,
+		Requires:  []*analysis.Analyzer{flow.Analyzer, directive.Analyzer},
+		FactTypes: facts,
+		Run: func(base *analysis.Pass) (any, error) {
+			pass := &Pass{
+				Pass:    base,
+				Flow:    base.ResultOf[flow.Analyzer].(*flow.Package),
+				name:    name,
+				ignores: base.ResultOf[directive.Analyzer].([]directive.Ignore),
+				used:    map[token.Pos]bool{},
+			}
+			if pass.Flow != nil {
+				pass.Flow.Lock()
+				defer pass.Flow.Unlock()
+				run(pass)
+			}
+			pass.flush()
+			return nil, nil
+		},
+	}
+}
+
+// Needs adds analyzers whose results a rule reads from Pass.ResultOf.
+func Needs(rule *analysis.Analyzer, required ...*analysis.Analyzer) *analysis.Analyzer {
+	rule.Requires = append(rule.Requires, required...)
+	return rule
+}
+
+// Report records a finding. Rules report their strict findings too, whatever
+// the flag says, so that a suppression of one counts as used.
+func (p *Pass) Report(finding Finding) {
+	if p.File(finding.Pos) != nil && !p.Suppressed(finding.Pos) {
+		p.findings = append(p.findings, finding)
+	}
+}
+
+// Reportf records a default finding with no fix.
+func (p *Pass) Reportf(pos token.Pos, format string, args ...any) {
+	p.Report(Finding{Pos: pos, Message: fmt.Sprintf(format, args...)})
+}
+
+// Suppressed reports whether a comment suppresses this rule at pos, and counts
+// that comment as used. A rule asks before it exports a fact about pos.
+func (p *Pass) Suppressed(pos token.Pos) bool {
+	if len(p.ignores) == 0 {
+		return false
+	}
+	start, _ := p.extent(pos)
+	suppressed := false
+	for _, ignore := range p.ignores {
+		if ignore.Covers(p.name, start) || ignore.Covers(p.name, pos) {
+			p.used[ignore.Pos], suppressed = true, true
+		}
+	}
+	return suppressed
+}
+
+// flush reports one finding for each place, a default one before a strict one,
+// and then the suppressions that matched nothing.
+func (p *Pass) flush() {
+	var diagnostics []analysis.Diagnostic
+	for _, finding := range p.findings {
+		diagnostic := analysis.Diagnostic{Message: finding.Message}
+		diagnostic.Pos, diagnostic.End = p.extent(finding.Pos)
+		if finding.Fix != nil {
+			diagnostic.SuggestedFixes = []analysis.SuggestedFix{*finding.Fix}
+		}
+		if finding.Strict {
+			diagnostic.Category = StrictCategory
+		}
+		if !finding.Strict || Strict.Load() {
+			diagnostics = append(diagnostics, diagnostic)
+		}
+	}
+	slices.SortStableFunc(diagnostics, func(a, b analysis.Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Category, b.Category))
+	})
+	for _, diagnostic := range slices.CompactFunc(diagnostics, func(a, b analysis.Diagnostic) bool { return a.Pos == b.Pos }) {
+		p.Pass.Report(diagnostic)
+	}
+	for _, ignore := range p.ignores {
+		if ignore.Err == nil && !p.used[ignore.Pos] && slices.Contains(ignore.Rules, p.name) {
+			p.Pass.Reportf(ignore.Pos, "this suppression of %s matches no finding; remove it", p.name)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package rule
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// File returns the file that holds pos, or nil if it is not one to report on.
+func (p *Pass) File(pos token.Pos) *ast.File {
+	for _, file := range p.Files {
+		if file.FileStart <= pos && pos < file.FileEnd && flow.IsEvidence(p.Fset, file) {
+			return file
+		}
+	}
+	return nil
+}
+
+// Enclosing returns the syntax around pos, innermost first.
+func (p *Pass) Enclosing(pos token.Pos) []ast.Node {
+	file := p.File(pos)
+	if file == nil {
+		return nil
+	}
+	path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
+	return path
+}
+
+// extent returns the call, comparison, literal, field or simple statement that
+// an SSA position stands for.
+func (p *Pass) extent(pos token.Pos) (start, end token.Pos) {
+	for _, node := range p.Enclosing(pos) {
+		switch node := node.(type) {
+		case *ast.GoStmt:
+			return node.Call.Pos(), node.Call.End()
+		case *ast.DeferStmt:
+			return node.Call.Pos(), node.Call.End()
+		case *ast.CallExpr, *ast.BinaryExpr, *ast.CompositeLit, *ast.KeyValueExpr,
+			*ast.AssignStmt, *ast.IncDecStmt, *ast.ReturnStmt, *ast.ValueSpec:
+			return node.Pos(), node.End()
+		case ast.Stmt, ast.Decl:
+			return pos, token.NoPos
+		}
+	}
+	return pos, token.NoPos
+}
+
+// CallExpr returns the syntax of a call, or nil for an implicit one.
+func (p *Pass) CallExpr(site ssa.CallInstruction) *ast.CallExpr {
+	for _, node := range p.Enclosing(site.Common().Pos()) {
+		if call, ok := node.(*ast.CallExpr); ok && call.Lparen == site.Common().Pos() {
+			return call
+		}
+	}
+	return nil
+}
+
+// ArgExpr returns the syntax of the argument or receiver arg of a call, or nil.
+func (p *Pass) ArgExpr(site ssa.CallInstruction, arg ssa.Value) ast.Expr {
+	call := p.CallExpr(site)
+	if call == nil {
+		return nil
+	}
+	exprs := call.Args
+	if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
+		if selection := p.TypesInfo.Selections[selector]; selection != nil && selection.Kind() == types.MethodVal {
+			exprs = append([]ast.Expr{selector.X}, exprs...)
+		}
+	}
+	for i, value := range library.Args(site.Common()) {
+		if value == arg && i < len(exprs) {
+			return exprs[i]
+		}
+	}
+	return nil
+}
+
+// ArgName returns what the source calls an argument of a call, for a message.
+func (p *Pass) ArgName(site ssa.CallInstruction, arg ssa.Value) string {
+	return Name(p.ArgExpr(site, arg), "the object")
+}
+
+// Name renders an expression for a message, or gives fallback if it is too
+// long to serve as a name.
+func Name(expr ast.Expr, fallback string) string {
+	if address, ok := expr.(*ast.UnaryExpr); ok && address.Op == token.AND {
+		expr = address.X
+	}
+	if _, literal := expr.(*ast.CompositeLit); expr == nil || literal || len(types.ExprString(expr)) > 48 {
+		return fallback
+	}
+	return types.ExprString(expr)
+}
+
+// CallName returns what the source calls the function of a call, for a message:
+// "UpdateStatus", or "Status().Update" for controller-runtime's status writer.
+func (p *Pass) CallName(site ssa.CallInstruction) string {
+	if request := p.Flow.ClientCall(site); request.InPlace && request.Status && library.Callee(site.Common()).Name() != "UpdateStatus" {
+		return "Status()." + library.Callee(site.Common()).Name()
+	}
+	if callee := library.Callee(site.Common()); callee != nil {
+		return callee.Name()
+	}
+	if call := p.CallExpr(site); call != nil {
+		if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+			return selector.Sel.Name
+		}
+		return Name(call.Fun, "the call")
+	}
+	return "the call"
+}

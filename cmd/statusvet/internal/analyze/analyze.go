@@ -24,6 +24,7 @@ type Finding struct {
 	Rule   string
 	Source *load.Source
 	Fix    *edit.Fix // nil if there is none
+	Note   string    // advice that only the standalone command can give
 }
 
 // Position returns where the finding starts.
@@ -47,7 +48,8 @@ func (r *Result) Failed() []*load.Package {
 	return slices.DeleteFunc(slices.Clone(r.Packages), func(p *load.Package) bool { return len(p.Errors) == 0 })
 }
 
-// Run applies the rules to the packages that match the patterns.
+// Run applies the rules to the packages that match the patterns, and passes
+// each source on to config.Visit.
 func Run(rules []*analysis.Analyzer, config load.Config, patterns []string) (*Result, error) {
 	if err := analysis.Validate(rules); err != nil {
 		return nil, err
@@ -58,7 +60,9 @@ func Run(rules []*analysis.Analyzer, config load.Config, patterns []string) (*Re
 		facts  facts
 		err    error
 	)
+	observe := config.Visit
 	config.Visit = func(source *load.Source) {
+		observe(source)
 		u := unit{source: source, facts: &facts, results: map[*analysis.Analyzer]any{}}
 		if err := u.runAll(rules); err != nil {
 			source.Errors = append(source.Errors, load.Error{Message: err.Error()})

@@ -11,6 +11,7 @@ import (
 	"github.com/statuskit/statuskit/analyzers"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/analyze"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
+	"github.com/statuskit/statuskit/cmd/statusvet/internal/migrate"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/output"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/suppress"
 )
@@ -99,9 +100,11 @@ func (c *command) run() (exitCode, error) {
 func (c *command) analyze(overlay map[string][]byte) (*analyze.Result, error) {
 	showProgress("listing packages")
 	defer showProgress("")
+	migrator := &migrate.Migrator{Fixing: c.fix}
 	result, err := analyze.Run(c.rules, load.Config{
 		Tags:    c.tags,
 		Overlay: overlay,
+		Visit:   migrator.Observe,
 		Progress: func(done, total int) {
 			showProgress(fmt.Sprintf("analysed %d of %s", done, output.Count(total, "package")))
 		},
@@ -111,6 +114,8 @@ func (c *command) analyze(overlay map[string][]byte) (*analyze.Result, error) {
 	}
 	if c.suppress {
 		suppress.Offer(result.Findings)
+	} else {
+		migrator.Offer(result)
 	}
 	return result, nil
 }

@@ -84,6 +84,12 @@ func (p *Package) Imports() []*Package {
 	return slices.Collect(maps.Values(p.imports))
 }
 
+// Analysed reports whether the analyzers read the source of p, which they do
+// for code that deals with Kubernetes objects, other than the usual libraries.
+func (p *Package) Analysed() bool {
+	return p.need == analyzers.NeedSource
+}
+
 type loader struct {
 	Config
 	fset   *token.FileSet
@@ -150,7 +156,7 @@ func (l *loader) load(p *Package) {
 		case p.Path == "unsafe":
 			p.Types = types.Unsafe
 		case len(p.GoFiles) == 0:
-		case p.Root || p.need == analyzers.NeedSource:
+		case p.Root || p.Analysed():
 			l.loadSource(p)
 		default:
 			l.loadDeclarations(p)

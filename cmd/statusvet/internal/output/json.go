@@ -8,11 +8,12 @@ import (
 )
 
 type jsonFinding struct {
-	Category string    `json:"category,omitempty"`
-	Posn     string    `json:"posn"`
-	End      string    `json:"end"`
-	Message  string    `json:"message"`
-	Fixes    []jsonFix `json:"suggested_fixes,omitempty"`
+	Category string        `json:"category,omitempty"`
+	Posn     string        `json:"posn"`
+	End      string        `json:"end"`
+	Message  string        `json:"message"`
+	Fixes    []jsonFix     `json:"suggested_fixes,omitempty"`
+	Related  []jsonFinding `json:"related,omitempty"`
 }
 
 type jsonFix struct {
@@ -36,6 +37,9 @@ func JSON(w io.Writer, findings []*analyze.Finding) error {
 			Posn:     f.Position().String(),
 			End:      f.EndPosition().String(),
 			Message:  f.Message,
+		}
+		if f.Note != "" {
+			entry.Related = []jsonFinding{{Posn: entry.Posn, End: entry.End, Message: f.Note}}
 		}
 		if f.Fix != nil {
 			fix := jsonFix{Message: f.Fix.Message}

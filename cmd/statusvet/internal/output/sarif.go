@@ -119,7 +119,7 @@ func SARIF(w io.Writer, result *analyze.Result, rules []*analysis.Analyzer, root
 			RuleID:    f.Rule,
 			RuleIndex: slices.IndexFunc(rules, func(rule *analysis.Analyzer) bool { return rule.Name == f.Rule }),
 			Level:     level,
-			Message:   sarifText{Text: f.Message},
+			Message:   sarifText{Text: strings.TrimSpace(f.Message + "\n" + f.Note)},
 			Locations: []sarifLocation{{sarifPhysical{
 				Artifact: artifactOf(root, start.Filename),
 				Region:   sarifRegion{start.Line, lines.utf16Column(start), end.Line, lines.utf16Column(end)},

@@ -57,6 +57,9 @@ func (p Printer) Findings(w io.Writer, findings []*analyze.Finding) error {
 			}
 			out.WriteString(p.excerpt(line, start.Line, start.Column-1, end.Column-1))
 		}
+		if f.Note != "" {
+			fmt.Fprintf(&out, "%s %s\n", p.paint(faint, "       ="), printable(f.Note))
+		}
 		out.WriteString("\n")
 		perRule[f.Rule]++
 		if f.Fix != nil {

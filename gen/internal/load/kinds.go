@@ -1,0 +1,157 @@
+package load
+
+import (
+	"cmp"
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"slices"
+
+	"sigs.k8s.io/controller-tools/pkg/loader"
+
+	"github.com/statuskit/statuskit/gen/internal/model"
+)
+
+// A candidate is a type with object metadata and a status.
+type candidate struct {
+	*model.Kind
+	marked     bool // as having a status subresource
+	groupKnown bool
+	status     jsonField
+}
+
+func (s *source) candidates(pkg *loader.Package) []*candidate {
+	s.index(pkg)
+	if s.packageMarkers(pkg.Types).Get("kubebuilder:skip") != nil {
+		return nil
+	}
+	group, version, groupKnown := s.groupVersion(pkg)
+	var found []*candidate
+	scope := pkg.Types.Scope()
+	for _, name := range scope.Names() {
+		typ, ok := scope.Lookup(name).(*types.TypeName)
+		if !ok {
+			continue
+		}
+		values, ours := s.markersOf(typ)
+		subresource := values.Get("kubebuilder:subresource:status") != nil
+		c := &candidate{
+			Kind:       &model.Kind{Pos: s.fset.Position(typ.Pos()), Type: typ, Group: group, Version: version},
+			marked:     subresource || values.Get("genclient") != nil && values.Get("genclient:noStatus") == nil,
+			groupKnown: groupKnown,
+		}
+		fields := jsonFields(typ.Type())
+		meta := slices.IndexFunc(fields, func(f jsonField) bool { return f.name == "metadata" && isMeta(f.Type(), "ObjectMeta") })
+		status := slices.IndexFunc(fields, func(f jsonField) bool { return f.name == "status" })
+		switch {
+		case meta >= 0 && status >= 0 && typ.Exported() && (c.marked || !typ.IsAlias()):
+			c.Meta, c.status = fields[meta].access, fields[status]
+			found = append(found, c)
+		case len(ours) > 0:
+			s.errorf(ours[0].pos, "this marker belongs above the type of a kind with a status, and %s is not one", name)
+		case subresource && status >= 0 && typ.Exported():
+			s.errorf(c.Pos, "%s has no metadata of type metav1.ObjectMeta; are the module's dependencies downloaded?", name)
+		}
+	}
+	return found
+}
+
+// groupVersion reads the package's markers, and for what they leave open, the
+// variable or constant that it registers its types with.
+func (s *source) groupVersion(pkg *loader.Package) (group, version string, groupKnown bool) {
+	values := s.packageMarkers(pkg.Types)
+	group, groupKnown = values.Get("groupName").(string)
+	version, _ = values.Get("versionName").(string)
+	literal := groupVersionLiteral(pkg)
+	if !groupKnown {
+		group, groupKnown = s.stringValue(pkg, literal["Group"])
+	}
+	if !groupKnown {
+		group, groupKnown = stringConstant(pkg.Types.Scope().Lookup("GroupName"))
+	}
+	registered, _ := s.stringValue(pkg, literal["Version"])
+	return group, cmp.Or(version, registered, pkg.Name), groupKnown
+}
+
+// groupVersionLiteral returns the fields in var GroupVersion = schema.GroupVersion{...}.
+func groupVersionLiteral(pkg *loader.Package) map[string]ast.Expr {
+	fields := map[string]ast.Expr{}
+	for _, file := range pkg.Syntax {
+		ast.Inspect(file, func(node ast.Node) bool {
+			spec, ok := node.(*ast.ValueSpec)
+			if !ok {
+				_, isFunc := node.(*ast.FuncDecl)
+				return !isFunc
+			}
+			if name := spec.Names[0].Name; len(spec.Values) != 1 || name != "GroupVersion" && name != "SchemeGroupVersion" {
+				return false
+			}
+			if literal, ok := spec.Values[0].(*ast.CompositeLit); ok {
+				for _, element := range literal.Elts {
+					if pair, ok := element.(*ast.KeyValueExpr); ok {
+						fields[types.ExprString(pair.Key)] = pair.Value
+					}
+				}
+			}
+			return false
+		})
+	}
+	return fields
+}
+
+// stringValue evaluates a constant, which may be in a package that no type refers to.
+func (s *source) stringValue(pkg *loader.Package, expr ast.Expr) (string, bool) {
+	if expr == nil {
+		return "", false
+	}
+	if selector, ok := expr.(*ast.SelectorExpr); ok {
+		qualifier, _ := selector.X.(*ast.Ident)
+		name, ok := pkg.TypesInfo.Uses[qualifier].(*types.PkgName)
+		if !ok {
+			return "", false
+		}
+		imported := pkg.Imports()[name.Imported().Path()]
+		if imported == nil || !s.check(imported) {
+			return "", false
+		}
+		return stringConstant(imported.Types.Scope().Lookup(selector.Sel.Name))
+	}
+	result, err := types.Eval(s.fset, pkg.Types, expr.Pos(), types.ExprString(expr))
+	if err != nil || result.Value == nil || result.Value.Kind() != constant.String {
+		return "", false
+	}
+	return constant.StringVal(result.Value), true
+}
+
+func stringConstant(obj types.Object) (string, bool) {
+	c, ok := obj.(*types.Const)
+	if !ok || c.Val().Kind() != constant.String {
+		return "", false
+	}
+	return constant.StringVal(c.Val()), true
+}
+
+// kind completes a chosen candidate. It returns nil after an error.
+func (s *source) kind(c *candidate, external []placed) *model.Kind {
+	if !c.groupKnown {
+		s.errorf(c.Pos, "cannot tell the API group of %s; add // +groupName=example.com above the package clause", c.Name())
+	}
+	if c.Type.Pkg().Name() == "main" {
+		s.errorf(c.Pos, "%s is in package main, which cannot be imported", c.Name())
+	}
+	b := &shapes{source: s, structs: map[string]*model.Struct{}, names: map[string]bool{}, open: map[string]bool{}}
+	c.Status = b.field(c.status)
+	if c.Status.Struct == nil || !model.Nameable(c.Status.Type) || len(c.Status.Pointers)+len(c.Meta.Pointers) > 0 {
+		s.errorf(c.Status.Pos, "unsupported type %s: the status must be an exported struct with no JSON encoding of its own, or a pointer to one",
+			typeString(c.status.Type()))
+		return nil
+	}
+	_, own := s.markersOf(c.Type)
+	b.finish(c.Kind, external)
+	s.declare(c.Kind, slices.Concat(own, external))
+	return c.Kind
+}
+
+func typeString(t types.Type) string {
+	return types.TypeString(t, (*types.Package).Name)
+}

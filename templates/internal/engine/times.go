@@ -1,0 +1,75 @@
+//go:build go1.24
+
+package engine
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// carryTimes gives whatever has not changed its stored time, and takes the time
+// away from whatever has, for stampTimes to fill. A transition keeps a new time
+// of the caller's if trustCaller is set.
+func (s Schema) carryTimes(n node, trustCaller bool) {
+	carry := func(name string, unchanged bool) {
+		if stored, ok := n.other[name]; ok && unchanged {
+			n.fields[name] = stored
+		} else {
+			delete(n.fields, name)
+		}
+	}
+	for name, field := range n.Fields {
+		if field.Since != "" {
+			carry(name, s.equal(n.Fields[field.Since], n.fields[field.Since], n.other[field.Since]))
+		}
+	}
+	rules := n.Condition
+	if rules == nil {
+		return
+	}
+	unchanged := n.other != nil && n.fields["status"] == n.other["status"]
+	if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
+		carry(name, unchanged)
+	}
+	for _, name := range rules.UpdateTimes {
+		if n.fields[name] == nil {
+			carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+		}
+	}
+}
+
+// stampTimes sets the times that are missing.
+func (s Schema) stampTimes(n node, now time.Time) {
+	stamp := func(name string) {
+		if name == "" || n.fields[name] != nil {
+			return
+		}
+		layout := time.RFC3339
+		if n.Fields[name].Micro {
+			layout = metav1.RFC3339Micro
+		}
+		n.fields[name] = now.UTC().Format(layout)
+	}
+	for name, field := range n.Fields {
+		// A sibling that never had a value has never changed.
+		if field.Since != "" && (n.fields[field.Since] != nil || n.other[field.Since] != nil) {
+			stamp(name)
+		}
+	}
+	if n.Condition != nil {
+		stamp(n.Condition.TransitionTime)
+		for _, name := range n.Condition.UpdateTimes {
+			stamp(name)
+		}
+	}
+}
+
+// ParseTime reads a time as the API writes it. Anything else is the zero time.
+func ParseTime(text string) time.Time {
+	t, err := time.Parse(time.RFC3339, text)
+	if err != nil {
+		return time.Time{}
+	}
+	return t
+}

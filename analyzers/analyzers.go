@@ -7,13 +7,24 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/statuskit/statuskit/analyzers/cachedstatus"
+	"github.com/statuskit/statuskit/analyzers/cachemutation"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/analyzers/loststatus"
+	"github.com/statuskit/statuskit/analyzers/staleretry"
+	"github.com/statuskit/statuskit/analyzers/unsafeapply"
 )
 
 //go:generate go run ./internal/rulesdoc ../docs/rules.md
 
-var rules = []*analysis.Analyzer{}
+var rules = []*analysis.Analyzer{
+	cachedstatus.Analyzer,
+	cachemutation.Analyzer,
+	loststatus.Analyzer,
+	staleretry.Analyzer,
+	unsafeapply.Analyzer,
+}
 
 // All returns the rules, and the analyzer that checks suppression comments,
 // sorted by name.

@@ -52,6 +52,8 @@ type Request struct {
 	InPlace bool
 	// Copied means that a callee sends a deep copy of the object.
 	Copied bool
+	// Refreshed means that a callee may read its resourceVersion anew first.
+	Refreshed bool
 	// Direct means that At is the client call itself.
 	Direct bool
 	At     ssa.Instruction
@@ -64,6 +66,7 @@ type effects struct {
 	stores   []*Store
 	byRoot   map[ssa.Value][]*Store // by position, then shorter paths first
 	requests []Request
+	writes   Writes
 }
 
 // Stores returns the stores of a function, in the order of its blocks.
@@ -90,6 +93,7 @@ func (p *Package) effectsOf(fn *ssa.Function) *effects {
 		for _, instr := range block.Instrs {
 			first := len(e.stores)
 			p.addOwnEffects(e, instr)
+			e.writes |= p.Sent(instr)
 			for _, closure := range p.closuresRun[instr] {
 				p.addClosureEffects(e, instr, closure)
 			}
@@ -153,7 +157,7 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 		for _, r := range use.Requests {
 			if r.Param < len(use.args) {
 				e.requests = append(e.requests, Request{
-					Verb: r.Verb, Status: r.Status, DryRun: r.DryRun, InPlace: r.InPlace, Copied: r.Copied,
+					Verb: r.Verb, Status: r.Status, DryRun: r.DryRun, InPlace: r.InPlace, Copied: r.Copied, Refreshed: r.Refreshed,
 					At: site, Inner: site, Object: Ref{use.args[r.Param], r.Path}, Where: r.Where,
 				})
 			}

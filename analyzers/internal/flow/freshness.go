@@ -33,15 +33,15 @@ func (p *Package) Freshness(o Origin) Freshness {
 	case LiveRead, Response:
 		return Live
 	case ClientRead:
-		if o.client.Value == nil {
+		if o.Client.Value == nil {
 			return PresumedStale
 		}
 		at, _ := o.Value.(ssa.Instruction)
-		local := p.Origins(o.client.Value, o.client.Path, at)
+		local := p.Origins(o.Client.Value, o.Client.Path, at)
 		if slices.ContainsFunc(local, namedDirect) {
 			return Unsure
 		}
-		return p.judgeClient(o.client, p.Continue(local))
+		return p.judgeClient(o.Client, p.Continue(local))
 	}
 	return Unsure
 }
@@ -91,17 +91,30 @@ func isFullClient(ref Ref) bool {
 // callers can judge it, or else settles the matter here.
 func (p *Package) clientReadSource(fn *ssa.Function, o Origin, s source) source {
 	s.Param = -1
-	if o.client.Value == nil {
+	if o.Client.Value == nil {
 		return s
 	}
 	at, _ := o.Value.(ssa.Instruction)
-	origins := p.Origins(o.client.Value, o.client.Path, at)
+	origins := p.Origins(o.Client.Value, o.Client.Path, at)
 	if len(origins) == 1 && slices.Contains(fn.Params, origins[0].Param()) && !namedDirect(origins[0]) {
 		s.Param, s.ClientPath = slices.Index(fn.Params, origins[0].Param()), origins[0].Path
 		return s
 	}
-	s.Kind = p.judgeClient(o.client, origins).kind()
+	s.Kind = p.judgeClient(o.Client, origins).kind()
 	return s
+}
+
+// ClientParam returns the parameter of fn and the path in it by which callers
+// supply the client of a read, or -1.
+func (p *Package) ClientParam(fn *ssa.Function, read Origin) (int, Path) {
+	if at, ok := read.Value.(ssa.Instruction); ok && read.Client.Value != nil {
+		for _, o := range p.Trace(read.Client.Value, read.Client.Path, at) {
+			if i := slices.Index(fn.Params, o.Param()); i >= 0 {
+				return i, o.Path
+			}
+		}
+	}
+	return -1, ""
 }
 
 // kind returns the kind of read that has this freshness.

@@ -18,7 +18,17 @@ func (p *Package) ClientCall(site ssa.CallInstruction) library.Call {
 func (p *Package) librarySummary(site ssa.CallInstruction) *summary {
 	call := site.Common()
 	if request := p.ClientCall(site); request.Verb != library.None {
-		return requestModel(request, library.Args(call), p.Where(site.Pos()))
+		s := requestModel(request, library.Args(call), p.Where(site.Pos()))
+		switch {
+		case request.Verb.Reads() || request.Verb == library.Delete || request.DryRun:
+		case request.Verb == library.CreateOrPatch:
+			s.Writes = PlainWrite | StatusWrite
+		case request.Status:
+			s.Writes = StatusWrite
+		default:
+			s.Writes = PlainWrite
+		}
+		return s
 	}
 	if library.ReadsCache(call) {
 		cache := []source{{Kind: Cache, Where: p.Where(site.Pos())}}
@@ -32,7 +42,11 @@ func (p *Package) librarySummary(site ssa.CallInstruction) *summary {
 		return returning(entry{Sources: []source{{Kind: kind, Where: p.Where(site.Pos()), mixed: kind == JSON || kind == Clock}}})
 	}
 	if transfers := library.Transfers(call); transfers != nil {
-		return transferModel(transfers)
+		s := transferModel(transfers)
+		if step, _ := library.WriterStepOf(call); step == library.WriterApply {
+			s.Writes = StatusWrite
+		}
+		return s
 	}
 	return nil
 }

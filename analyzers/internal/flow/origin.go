@@ -68,8 +68,8 @@ type Origin struct {
 	// Where is the "file.go:line" of a read, a response, a clock or a literal
 	// of an object, in whichever package.
 	Where string
-
-	client Ref // of a ClientRead
+	// Client is what a ClientRead went through, if the function can name it.
+	Client Ref
 }
 
 // Text returns the value of a constant string.
@@ -80,6 +80,24 @@ func (o Origin) Text() (string, bool) {
 
 // Shared reports whether the value is the memory of an informer cache.
 func (o Origin) Shared() bool { return o.Kind == Cache && !o.Copied && !o.Derived }
+
+// DescribeRead says for a message how a possibly stale value was obtained.
+func (o Origin) DescribeRead() string {
+	switch {
+	case o.Kind == Cache && o.lent():
+		return "given to an event handler at " + o.Where
+	case o.Kind == Cache:
+		return "read from an informer cache at " + o.Where
+	case o.Kind == ClientRead:
+		return "read through the cached client at " + o.Where
+	}
+	return "read from a cache at " + o.Where
+}
+
+func (o Origin) lent() bool {
+	_, ok := o.Value.(*ssa.Parameter)
+	return ok
+}
 
 // Param returns the parameter that the value came from, or nil.
 func (o Origin) Param() *ssa.Parameter {

@@ -40,6 +40,12 @@ func (p Path) Cut(prefix Path) (Path, bool) {
 	return Path(rest), true
 }
 
+// CutSuffix returns what precedes suffix in p, and whether p ends with it.
+func (p Path) CutSuffix(suffix Path) (Path, bool) {
+	before, ok := strings.CutSuffix(string(p), string(suffix))
+	return Path(before), ok
+}
+
 // Within reports whether p is outer or a part of it.
 func (p Path) Within(outer Path) bool {
 	_, ok := p.Cut(outer)
@@ -51,6 +57,17 @@ func (p Path) Overlaps(other Path) bool { return p.Within(other) || other.Within
 
 // Indirect reports whether the path follows a pointer, slice or map.
 func (p Path) Indirect() bool { return strings.ContainsAny(string(p), "*[") }
+
+// Recursive reports whether the path selects one field more often than any
+// path does that does not wind through a recursive type.
+func (p Path) Recursive() bool {
+	for step := range p.Steps() {
+		if step[0] == '.' && strings.Count(string(p), string(step)) > 2*maxNesting {
+			return true
+		}
+	}
+	return false
+}
 
 // SplitReference splits the path before its last indirection. The first half
 // leads to the pointer, slice or map whose memory holds the part.

@@ -173,3 +173,19 @@ func (p *Package) variableUsers(variable ssa.Value) []ssa.Instruction {
 	}
 	return users
 }
+
+// Readers returns the loads of the local variable that a store assigns, in its
+// function and in closures.
+func (p *Package) Readers(store *ssa.Store) []ssa.Value {
+	variable, ok := p.resolve(Ref{Value: store.Addr}).Value.(*ssa.Alloc)
+	if !ok {
+		return nil
+	}
+	var loads []ssa.Value
+	for _, user := range p.variableUsers(variable) {
+		if load, ok := user.(*ssa.UnOp); ok && (load.Parent() != store.Parent() || p.Reaches(store, load)) {
+			loads = append(loads, load)
+		}
+	}
+	return loads
+}

@@ -21,6 +21,16 @@ func (*drives) String() string { return "drives" }
 // this package reaches it.
 func (p *Package) OnReconcilePath(fn *ssa.Function) bool { return p.reconciling[fn] }
 
+// InReconciler reports whether fn is on a reconcile path or is a method of a
+// reconciler, where a controller-runtime Client is presumed to have a cache.
+func (p *Package) InReconciler(fn *ssa.Function) bool {
+	if recv := Outermost(fn).Signature.Recv(); recv != nil && !p.reconciling[fn] {
+		reconcile := library.Method(recv.Type(), "Reconcile")
+		return reconcile != nil && library.IsReconciler(reconcile.Name(), reconcile.Signature())
+	}
+	return p.reconciling[fn]
+}
+
 // Reachable returns fn and the functions of this package that it calls, makes
 // or passes on, at any depth.
 func (p *Package) Reachable(roots ...*ssa.Function) []*ssa.Function {
@@ -136,7 +146,7 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 		callee := library.Callee(instr.Common())
 		if library.RunsPeriodically(instr.Common()) || callee != nil && p.isDriver(callee) {
 			for _, arg := range instr.Common().Args {
-				if isFunction(arg.Type()) {
+				if IsFunction(arg.Type()) {
 					controllers = append(controllers, p.FunctionsIn(arg)...)
 				}
 			}
@@ -157,7 +167,8 @@ func (p *Package) lendCache(handler ssa.Value) {
 	}
 }
 
-func isFunction(t types.Type) bool {
+// IsFunction reports whether t is a function type.
+func IsFunction(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Signature)
 	return ok
 }

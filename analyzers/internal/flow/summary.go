@@ -17,7 +17,17 @@ type summary struct {
 	Results  [][]entry // for each result; the first entry is the result itself
 	Stores   []storeSummary
 	Requests []requestSummary
+	Writes   Writes
 }
+
+// Writes is a set of kinds of write.
+type Writes uint8
+
+// The kinds of write.
+const (
+	PlainWrite Writes = 1 << iota
+	StatusWrite
+)
 
 func (*summary) AFact()         {}
 func (*summary) String() string { return "summary" }
@@ -53,14 +63,15 @@ type storeSummary struct {
 }
 
 type requestSummary struct {
-	Param   int
-	Path    Path
-	Verb    library.Verb
-	Status  bool
-	DryRun  bool
-	InPlace bool
-	Copied  bool
-	Where   string
+	Param     int
+	Path      Path
+	Verb      library.Verb
+	Status    bool
+	DryRun    bool
+	InPlace   bool
+	Copied    bool
+	Refreshed bool
+	Where     string
 }
 
 // A use is a summary with the arguments of one call.
@@ -127,7 +138,7 @@ func (p *Package) summaryOf(fn *ssa.Function) *summary {
 	}
 	p.summaries[fn] = nil
 	p.prepare(fn)
-	s := &summary{Stores: p.summariseStores(fn), Requests: p.summariseRequests(fn)}
+	s := &summary{Stores: p.summariseStores(fn), Requests: p.summariseRequests(fn), Writes: p.effectsOf(fn).writes}
 	for i, result := range slices.Collect(fn.Signature.Results().Variables()) {
 		s.Results = append(s.Results, p.summariseResult(fn, i, result.Type()))
 	}
@@ -257,11 +268,32 @@ func (p *Package) summariseRequests(fn *ssa.Function) []requestSummary {
 		}
 		for _, o := range p.Origins(r.Object.Value, r.Object.Path, r.Inner) {
 			if param := slices.Index(fn.Params, o.Param()); param >= 0 {
-				requests = union(requests, []requestSummary{{param, o.Path, r.Verb, r.Status, r.DryRun, r.InPlace, r.Copied || o.Copied, r.Where}})
+				requests = union(requests, []requestSummary{{param, o.Path, r.Verb, r.Status, r.DryRun, r.InPlace, r.Copied || o.Copied, r.Refreshed || p.refreshed(r), r.Where}})
 			}
 		}
 	}
 	return requests
+}
+
+func (p *Package) refreshed(r Request) bool {
+	return slices.ContainsFunc(p.Origins(r.Object.Value, r.Object.Path+ResourceVersion, r.Inner), func(o Origin) bool {
+		return o.Kind != Parameter && o.Kind != Response
+	})
+}
+
+// Sent returns the kinds of write that an instruction may send, for any object
+// and at any depth of calls.
+func (p *Package) Sent(instr ssa.Instruction) Writes {
+	var writes Writes
+	if site, ok := instr.(ssa.CallInstruction); ok {
+		for _, use := range p.summariesAt(site) {
+			writes |= use.Writes
+		}
+	}
+	for _, closure := range p.closuresRun[instr] {
+		writes |= p.effectsOf(closure).writes
+	}
+	return writes
 }
 
 func union[T comparable](list, more []T) []T {
@@ -287,6 +319,7 @@ func merged(summaries []*summary) *summary {
 			store.Certain = false
 			all.Stores = append(all.Stores, store)
 		}
+		all.Writes |= s.Writes
 		all.Requests = union(all.Requests, s.Requests)
 		for i, entries := range s.Results {
 			for _, e := range entries {

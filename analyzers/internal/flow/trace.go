@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -39,7 +40,7 @@ func (p *Package) trace(origins []Origin, mode mode) []Origin {
 		if end {
 			ends = append(ends, o)
 		}
-		if lent, ok := p.lentByCache(o); ok {
+		if lent, ok := p.LentByCache(o); ok {
 			ends = append(ends, lent)
 		}
 		nesting[o.Value]++
@@ -65,10 +66,8 @@ func (p *Package) suppliers(o Origin) (onward []question, open bool) {
 	case *ssa.Parameter:
 		callers := p.callers[v.Parent()]
 		for _, call := range callers {
-			if arg := call.Arg(v); arg != nil && (arg.Parent() == nil || Outermost(arg.Parent()) == Outermost(call.Site.Parent())) {
-				onward = append(onward, question{Ref: Ref{arg, o.Path}, at: call.Site})
-			} else if arg != nil {
-				onward = append(onward, question{Ref: Ref{arg, o.Path}}) // the receiver of a method value
+			if q, ok := call.question(o); ok {
+				onward = append(onward, q)
 			}
 		}
 		if len(callers) > 0 && len(p.Names(v.Parent())) == 0 {
@@ -84,6 +83,29 @@ func (p *Package) suppliers(o Origin) (onward []question, open bool) {
 		}
 	}
 	return onward, len(onward) == 0
+}
+
+// Passed takes the origin of a parameter one step on, to what one call passes.
+func (p *Package) Passed(call Call, param Origin) []Origin {
+	q, ok := call.question(param)
+	if !ok {
+		return nil
+	}
+	origins := slices.Clone(p.ask(q).origins)
+	for i := range origins {
+		origins[i].Copied = origins[i].Copied || param.Copied
+	}
+	return origins
+}
+
+func (c Call) question(param Origin) (question, bool) {
+	arg := c.Arg(param.Param())
+	q := question{Ref: Ref{arg, param.Path}, at: c.Site}
+	// The receiver of a method value is bound in some other function.
+	if arg != nil && arg.Parent() != nil && Outermost(arg.Parent()) != Outermost(c.Site.Parent()) {
+		q.at = nil
+	}
+	return q, arg != nil
 }
 
 // wiring returns what this package assigns to the last of its own struct fields
@@ -110,8 +132,8 @@ func (p *Package) wiring(t types.Type, path Path) []question {
 	return wired
 }
 
-// lentByCache turns the argument of an event handler into the cache's memory.
-func (p *Package) lentByCache(o Origin) (Origin, bool) {
+// LentByCache turns the argument of an event handler into the cache's memory.
+func (p *Package) LentByCache(o Origin) (Origin, bool) {
 	param := o.Param()
 	if param == nil {
 		return o, false

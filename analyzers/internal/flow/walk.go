@@ -34,6 +34,7 @@ type trail struct {
 	part    Path // where in the value asked about the walk now is
 	copied  bool
 	derived bool
+	private bool // asserted to a type of the project's own, which no informer holds
 }
 
 type step struct {
@@ -174,6 +175,10 @@ func (w *walk) note(part Path) {
 
 func (w *walk) followDefinition(v ssa.Value, path Path, t trail) {
 	definition, _ := v.(ssa.Instruction)
+	if assertion, ok := v.(*ssa.TypeAssert); ok {
+		asserted := assertion.AssertedType
+		t.private = !types.IsInterface(asserted) && !w.p.isObject(asserted) && !library.IsType(asserted, library.ToolsCache, "DeletedFinalStateUnknown")
+	}
 	if from, ok := w.p.selection(v); ok {
 		w.follow(from.Value, from.Path.Append(path), definition, t)
 		return
@@ -269,6 +274,9 @@ func (w *walk) emit(origin Origin, t trail) {
 	if origin.Kind == Constant && origin.Path.Indirect() ||
 		origin.Kind == Built && Path(strings.TrimPrefix(string(origin.Path), "*")).Indirect() {
 		return
+	}
+	if t.private && origin.Kind == Cache {
+		origin.Kind = Unknown
 	}
 	origin.Path = origin.Path.Append(t.address)
 	origin.Copied = origin.Copied || t.copied

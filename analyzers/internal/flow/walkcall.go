@@ -92,11 +92,14 @@ func (w *walk) intoSources(sources []source, args []ssa.Value, site ssa.Instruct
 			w.follow(args[s.Param], s.Path.Append(rest), site, onward)
 		default:
 			origin := Origin{Kind: s.Kind, Value: call, Path: s.Path, Copied: s.Copied, Derived: s.Derived, Literal: s.Literal, Where: s.Where}
+			if s.Kind.FromServer() && w.p.leavesPackage(site) {
+				origin.Where = w.p.Where(site.Pos()) // the reader knows this call, not the library behind it
+			}
 			if !s.Derived {
 				origin.Path = s.Path.Append(rest)
 			}
 			if s.Kind == ClientRead && s.Param >= 0 && s.Param < len(args) {
-				origin.client = Ref{args[s.Param], s.ClientPath}
+				origin.Client = Ref{args[s.Param], s.ClientPath}
 			}
 			w.emit(origin, t)
 			if s.mixed {
@@ -104,4 +107,9 @@ func (w *walk) intoSources(sources []source, args []ssa.Value, site ssa.Instruct
 			}
 		}
 	}
+}
+
+func (p *Package) leavesPackage(site ssa.Instruction) bool {
+	callee := library.Callee(site.(ssa.CallInstruction).Common())
+	return callee != nil && callee.Pkg() != p.pass.Pkg
 }

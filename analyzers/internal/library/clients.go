@@ -245,3 +245,11 @@ func isLister(t types.Type) bool {
 	slice, ok := results.At(0).Type().Underlying().(*types.Slice)
 	return ok && IsObject(slice.Elem())
 }
+
+// LocksPatch reports whether a controller-runtime patch carries a resourceVersion.
+func (c Call) LocksPatch() bool {
+	patch, ok := Unwrap(c.Patch).(*ssa.Call)
+	return ok && len(patch.Call.Args) == 2 && slices.ContainsFunc(Elements(patch.Call.Args[1]), func(option ssa.Value) bool {
+		return IsType(Unwrap(option).Type(), RuntimeClient, "MergeFromWithOptimisticLock")
+	})
+}

@@ -110,3 +110,9 @@ func Polls(call *ssa.CallCommon) bool {
 	name, ok := strings.CutPrefix(CalleeName(call), Wait+".")
 	return ok && (strings.HasPrefix(name, "Poll") || strings.HasPrefix(name, "ExponentialBackoff"))
 }
+
+// TestsConflict reports whether the function of that name tells a conflict from
+// other errors.
+func TestsConflict(name string) bool {
+	return name == APIErrors+".IsConflict" || name == APIErrors+".ReasonForError"
+}

@@ -134,6 +134,9 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 	if known, ok := transfers[CalleeName(call)]; ok {
 		return known
 	}
+	if step, object := WriterStepOf(call); step != NoWriterStep {
+		return step.transfers(object)
+	}
 	method := Callee(call)
 	if method == nil || method.Signature().Recv() == nil {
 		return nil

@@ -1,0 +1,108 @@
+// Package cachemutation reports changes to the objects in an informer cache.
+package cachemutation
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer is the cachemutation rule.
+var Analyzer = rule.New("cachemutation", doc, run)
+
+// A fault is one function changing the objects of one read. One copy cures it,
+// however many stores there are.
+type fault struct {
+	fn   *ssa.Function
+	read string
+}
+
+func run(pass *rule.Pass) {
+	reported := map[fault]bool{}
+	for _, fn := range pass.Flow.Functions {
+		stores := slices.Clone(pass.Flow.Stores(fn))
+		slices.SortStableFunc(stores, func(a, b *flow.Store) int { return int(a.At.Pos() - b.At.Pos()) })
+		for _, store := range stores {
+			if store.At != store.Inner || store.Cause == flow.Escaped {
+				continue
+			}
+			local := pass.Flow.Targets(store)
+			targets := pass.Flow.Continue(local)
+			i := slices.IndexFunc(targets, flow.Origin.Shared)
+			if i < 0 || !isLineToChange(pass, store, local) {
+				continue
+			}
+			shared := targets[i]
+			if f := (fault{flow.Outermost(fn), shared.Where}); !reported[f] {
+				reported[f] = true
+				pass.Report(rule.Finding{
+					Pos:     flow.Pos(store.At),
+					Message: message(pass, store, shared),
+					// Code that copies on some paths often keeps a flag that says which.
+					Strict: slices.ContainsFunc(local, func(o flow.Origin) bool { return o.Copied && sameObject(o, local) }),
+					Fix:    copyFirst(pass, store, local),
+				})
+			}
+		}
+	}
+}
+
+func sameObject(copied flow.Origin, targets []flow.Origin) bool {
+	return slices.ContainsFunc(targets, func(o flow.Origin) bool { return !o.Copied && o.Value == copied.Value })
+}
+
+// isLineToChange picks one level of a call chain. A helper that only ever gets
+// cached objects is at fault itself; otherwise the caller that passes one is.
+func isLineToChange(pass *rule.Pass, store *flow.Store, local []flow.Origin) bool {
+	if !store.Direct() && slices.ContainsFunc(pass.Flow.Callees(store.At.(ssa.CallInstruction)), func(call flow.Call) bool {
+		return call.Body != nil && isBlamed(pass, call, store)
+	}) {
+		return false
+	}
+	return slices.ContainsFunc(local, func(o flow.Origin) bool {
+		return o.Shared() || !o.Copied && (o.Param() == nil || onlyShared(pass, o))
+	})
+}
+
+// isBlamed reports whether the callee behind a store is reported in its stead.
+func isBlamed(pass *rule.Pass, call flow.Call, store *flow.Store) bool {
+	i := slices.Index(call.Args, store.Target.Value)
+	return i >= 0 && i < len(call.Body.Params) &&
+		onlyShared(pass, flow.Origin{Kind: flow.Parameter, Value: call.Body.Params[i], Path: store.Target.Path})
+}
+
+// onlyShared reports whether each caller may pass the cache's memory for the
+// part of a parameter that is stored to.
+func onlyShared(pass *rule.Pass, target flow.Origin) bool {
+	target.Path, _ = target.Path.SplitReference()
+	if _, lent := pass.Flow.LentByCache(target); lent || target.Param().Parent().Parent() != nil {
+		return true
+	}
+	return !slices.ContainsFunc(pass.Flow.Callers(target.Param().Parent()), func(call flow.Call) bool {
+		return !slices.ContainsFunc(pass.Flow.Continue(pass.Flow.Passed(call, target)), flow.Origin.Shared)
+	})
+}
+
+func message(pass *rule.Pass, store *flow.Store, shared flow.Origin) string {
+	const harm = "so every reader of the cache sees the change and may race with it; change a DeepCopy"
+	site, isCall := store.At.(ssa.CallInstruction)
+	if !isCall {
+		return fmt.Sprintf("the assignment to %s changes an object %s, %s", rule.Name(assignedExpr(pass, store), "this field"), shared.DescribeRead(), harm)
+	}
+	verb, name := "changes", pass.ArgName(site, store.Target.Value)
+	if store.Cause != flow.Assigned {
+		verb = "decodes its response into"
+	}
+	if !store.Direct() {
+		name += " at " + pass.Flow.WhereStored(store)
+	}
+	return fmt.Sprintf("%s %s %s, which belongs to an object %s, %s", pass.CallName(site), verb, name, shared.DescribeRead(), harm)
+}

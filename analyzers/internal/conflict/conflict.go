@@ -1,0 +1,103 @@
+// Package conflict works out what a package does about 409 Conflict: where an
+// error is tested for it, and which code is retried on it.
+package conflict
+
+import (
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// Analyzer yields a *Package, which is used under the flow analysis's lock.
+var Analyzer = &analysis.Analyzer{
+	Name:       "statusconflict",
+	Doc:        "find the tests for conflicts and the retries on them",
+	Run:        run,
+	Requires:   []*analysis.Analyzer{flow.Analyzer},
+	ResultType: reflect.TypeFor[*Package](),
+	FactTypes:  []analysis.Fact{new(helper)},
+}
+
+// helper is a fact on a function that tests an error for a conflict, or that
+// retries a function on one. Parameters count the receiver.
+type helper struct {
+	Tests   []int
+	Retries []int
+}
+
+func (*helper) AFact()         {}
+func (*helper) String() string { return "conflict helper" }
+
+// A Package knows the conflict handling of one package.
+type Package struct {
+	// Retries has the conflict retries, in source order.
+	Retries []Retry
+
+	pass     *analysis.Pass
+	flow     *flow.Package
+	helpers  map[*ssa.Function]*helper
+	attempts map[*ssa.Function]bool
+	courses  map[ssa.Value]*Course
+	handled  map[ssa.CallInstruction]bool
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	p := &Package{
+		pass:     pass,
+		flow:     pass.ResultOf[flow.Analyzer].(*flow.Package),
+		helpers:  map[*ssa.Function]*helper{},
+		attempts: map[*ssa.Function]bool{},
+		courses:  map[ssa.Value]*Course{},
+		handled:  map[ssa.CallInstruction]bool{},
+	}
+	if p.flow == nil {
+		return p, nil
+	}
+	p.flow.Lock()
+	defer p.flow.Unlock()
+	for _, fn := range p.flow.Functions {
+		if h := p.helperOf(fn); len(h.Tests)+len(h.Retries) > 0 {
+			for _, name := range p.flow.Names(fn) {
+				pass.ExportObjectFact(name, h)
+			}
+		}
+	}
+	return p, nil
+}
+
+// helperOf learns what a function does with its parameters, and records the
+// retries in it on the way.
+func (p *Package) helperOf(fn *ssa.Function) *helper {
+	if h, ok := p.helpers[fn]; ok {
+		return h
+	}
+	h := new(helper)
+	p.helpers[fn] = h
+	for i, param := range fn.Params {
+		if library.IsError(param.Type()) && len(p.follow(param).Tests) > 0 {
+			h.Tests = append(h.Tests, i)
+		}
+	}
+	for _, site := range p.flow.Calls(fn) {
+		p.findRetries(site)
+	}
+	for _, closure := range fn.AnonFuncs {
+		p.helperOf(closure)
+	}
+	return h
+}
+
+// helpersAt yields what is known of each callee of a call.
+func (p *Package) helpersAt(site ssa.CallInstruction, yield func(h *helper, args []ssa.Value)) {
+	for _, call := range p.flow.Callees(site) {
+		if call.Body != nil {
+			yield(p.helperOf(call.Body), call.Args)
+		} else if h := new(helper); call.Callee != nil && call.Callee.Pkg() != nil && p.pass.ImportObjectFact(call.Callee, h) {
+			yield(h, call.Args)
+		}
+	}
+}

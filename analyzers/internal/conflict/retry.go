@@ -1,0 +1,164 @@
+package conflict
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// A Retry is code that runs again on a conflict: a function given to a retry
+// helper, or the body of a loop.
+type Retry struct {
+	Site    ssa.CallInstruction // the helper's call, or the call whose error the loop tests
+	Attempt *ssa.Function       // the function, or the one that holds the loop
+	// SelfTesting means that the attempt itself tests for the conflict.
+	SelfTesting bool
+
+	loop map[*ssa.BasicBlock]bool
+}
+
+// Contains reports whether an instruction runs again in each attempt.
+func (r Retry) Contains(instr ssa.Instruction) bool {
+	if instr.Parent() == r.Attempt {
+		return r.loop == nil || r.loop[instr.Block()]
+	}
+	for fn := instr.Parent().Parent(); fn != nil; fn = fn.Parent() {
+		if fn == r.Attempt {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Package) findRetries(site ssa.CallInstruction) {
+	if retry, ok := library.RetryOf(site.Common()); ok && (retry.Accepts == nil || p.acceptsConflicts(retry.Accepts)) {
+		p.addAttempt(site, retry.Attempt, false)
+		return
+	}
+	p.helpersAt(site, func(h *helper, args []ssa.Value) {
+		for _, i := range h.Retries {
+			if i < len(args) {
+				p.addAttempt(site, args[i], false)
+			}
+		}
+	})
+	if library.Polls(site.Common()) {
+		condition := site.Common().Args[len(site.Common().Args)-1]
+		if slices.ContainsFunc(p.flow.FunctionsIn(condition), p.testsSomeConflict) {
+			p.addAttempt(site, condition, true)
+		}
+	}
+	if loop := p.retryLoop(site); loop != nil {
+		p.Retries = append(p.Retries, Retry{Site: site, Attempt: site.Parent(), SelfTesting: true, loop: loop})
+		p.noteWrapper(site.Common().Value)
+	}
+}
+
+// acceptsConflicts reports whether OnError's test lets a conflict through: it
+// asks for one, or it asks nothing about the error.
+func (p *Package) acceptsConflicts(test ssa.Value) bool {
+	if fn, ok := library.Unwrap(test).(*ssa.Function); ok && fn.Object() != nil && library.TestsConflict(library.PathOf(fn.Object())+"."+fn.Name()) {
+		return true
+	}
+	return slices.ContainsFunc(p.flow.FunctionsIn(test), func(fn *ssa.Function) bool {
+		err := fn.Params[len(fn.Params)-1]
+		return len(p.helperOf(fn).Tests) > 0 || len(*err.Referrers()) == len(p.follow(err).NilTests)
+	})
+}
+
+func (p *Package) testsSomeConflict(fn *ssa.Function) bool {
+	return slices.ContainsFunc(p.flow.Calls(fn), func(site ssa.CallInstruction) bool { return len(p.CourseOf(site).Tests) > 0 })
+}
+
+func (p *Package) addAttempt(site ssa.CallInstruction, attempt ssa.Value, selfTesting bool) {
+	if p.noteWrapper(attempt) {
+		return
+	}
+	for _, fn := range p.flow.FunctionsIn(attempt) {
+		p.attempts[fn] = true
+		p.Retries = append(p.Retries, Retry{Site: site, Attempt: fn, SelfTesting: selfTesting})
+		for _, inner := range p.flow.Calls(fn) {
+			if course := p.CourseOf(inner); !inner.Common().IsInvoke() && (course.Returned || len(course.Tests) > 0) {
+				p.noteWrapper(inner.Common().Value)
+			}
+		}
+	}
+}
+
+// noteWrapper records that a function retries its own parameter, if that is
+// what the retried value is.
+func (p *Package) noteWrapper(retried ssa.Value) bool {
+	place := p.flow.PlaceOf(retried)
+	param, ok := place.Root.(*ssa.Parameter)
+	if !ok || place.Path != "" || !flow.IsFunction(param.Type()) {
+		return false
+	}
+	h := p.helperOf(param.Parent())
+	if i := slices.Index(param.Parent().Params, param); !slices.Contains(h.Retries, i) {
+		h.Retries = append(h.Retries, i)
+	}
+	return true
+}
+
+// retryLoop returns the loop that goes round when a call conflicts and ends
+// when it succeeds. A loop over several objects goes round on both.
+func (p *Package) retryLoop(site ssa.CallInstruction) map[*ssa.BasicBlock]bool {
+	if results := site.Common().Signature().Results(); results.Len() == 0 || !library.IsError(results.At(results.Len()-1).Type()) {
+		return nil
+	}
+	course := p.CourseOf(site)
+	if len(course.Tests) == 0 {
+		return nil
+	}
+	loop := innermostLoop(site.Block())
+	var again, otherAgain, successAgain, successTested bool
+	for block := range loop {
+		if len(block.Succs) != 2 {
+			continue
+		}
+		for i, next := range block.Succs {
+			branch := flow.BranchTo(block, i)
+			if test, ok := branch.Cond.(*ssa.Call); ok && slices.Contains(course.Tests, test) {
+				again, otherAgain = again || branch.Truth && loop[next], otherAgain || !branch.Truth && loop[next]
+			}
+			if test, ok := branch.Cond.(*ssa.BinOp); ok && slices.Contains(course.NilTests, test) {
+				if _, isNil := branch.NilTest(); isNil {
+					successTested, successAgain = true, successAgain || loop[next]
+				}
+			}
+		}
+	}
+	if again && (successTested && !successAgain || !successTested && !otherAgain) {
+		return loop
+	}
+	return nil
+}
+
+// innermostLoop returns the blocks of the smallest natural loop around a block.
+func innermostLoop(inside *ssa.BasicBlock) map[*ssa.BasicBlock]bool {
+	for header := inside; header != nil; header = header.Idom() {
+		pending := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *ssa.BasicBlock) bool { return !header.Dominates(pred) })
+		loop := map[*ssa.BasicBlock]bool{header: len(pending) > 0}
+		for ; len(pending) > 0; pending = pending[1:] {
+			if block := pending[0]; !loop[block] {
+				loop[block] = true
+				pending = append(pending, block.Preds...)
+			}
+		}
+		if loop[inside] {
+			return loop
+		}
+	}
+	return nil
+}
+
+// IsRetriedWithin reports whether a request of a retry's attempt has a retry of
+// its own further in, which is then the one to judge.
+func (p *Package) IsRetriedWithin(outer Retry, request flow.Request) bool {
+	return slices.ContainsFunc(p.Retries, func(inner Retry) bool {
+		return inner.Site != outer.Site && inner.Attempt != outer.Attempt && inner.Contains(request.Inner) && outer.Contains(inner.Site)
+	})
+}

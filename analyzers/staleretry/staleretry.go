@@ -1,0 +1,156 @@
+// Package staleretry reports conflict retries that cannot succeed.
+package staleretry
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/conflict"
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer is the staleretry rule.
+var Analyzer = rule.Needs(rule.New("staleretry", doc, run), conflict.Analyzer)
+
+func run(pass *rule.Pass) {
+	conflicts := pass.ResultOf[conflict.Analyzer].(*conflict.Package)
+	for _, retry := range conflicts.Retries {
+		for _, request := range pass.Flow.Requests(retry.Attempt) {
+			site, ok := request.Inner.(ssa.CallInstruction)
+			if ok && retry.Contains(request.At) && isLocked(pass, request) && !request.Refreshed && !conflicts.IsRetriedWithin(retry, request) {
+				checkRead(pass, retry, request, site)
+			}
+		}
+		if !retry.SelfTesting {
+			checkVisible(pass, conflicts, retry)
+		}
+	}
+}
+
+// isLocked reports whether a request carries a resourceVersion.
+func isLocked(pass *rule.Pass, request flow.Request) bool {
+	if request.Object.Value == nil || request.DryRun {
+		return false
+	}
+	if request.Verb == library.Patch && request.Direct {
+		return pass.Flow.ClientCall(request.At.(ssa.CallInstruction)).LocksPatch()
+	}
+	return request.Verb == library.Update
+}
+
+// checkRead reports a write that no attempt gives a newer resourceVersion.
+func checkRead(pass *rule.Pass, retry conflict.Retry, request flow.Request, site ssa.CallInstruction) {
+	sent := pass.Flow.Origins(request.Object.Value, request.Object.Path+flow.ResourceVersion, site)
+	var cached *flow.Origin
+	for _, o := range slices.Concat(sent, refreshes(pass, retry, request)) {
+		if param := o.Param(); param != nil && param.Parent() == retry.Attempt && retry.Site.Parent() != retry.Attempt {
+			return // the retry helper supplies it
+		}
+		if made, ok := o.Value.(ssa.Instruction); !ok || !retry.Contains(made) && made != retry.Site || o.Kind == flow.Response || o.Kind == flow.Built {
+			continue
+		}
+		if freshness := pass.Flow.Freshness(o); freshness != flow.Stale && freshness != flow.PresumedStale {
+			return
+		}
+		cached = &o
+	}
+	call, name := pass.CallName(site), pass.ArgName(site, request.Object.Value)
+	if !request.Direct {
+		call += " (" + request.Where + ")"
+	}
+	finding := rule.Finding{Pos: site.Pos(), Strict: true}
+	switch {
+	case cached != nil:
+		finding.Message = fmt.Sprintf("each attempt's %s sends %s, %s, which can lag for longer than the retry lasts; read from the server after a conflict", call, name, cached.DescribeRead())
+	case !slices.ContainsFunc(pass.Flow.Continue(sent), func(o flow.Origin) bool { return o.Kind != flow.Built && o.Kind != flow.Constant }):
+		finding.Message = fmt.Sprintf("each attempt's %s sends %s, which was built and never read, so the retry changes nothing; read the object in the attempt and change that", call, name)
+	default:
+		finding.Strict = false
+		finding.Message = fmt.Sprintf("each attempt's %s sends %s with no new read, so after one conflict every retry fails; read the object again inside the retry at %s", call, name, pass.Flow.Where(retry.Site.Pos()))
+	}
+	pass.Report(finding)
+}
+
+// refreshes returns what an attempt puts in the written object's place, before
+// the write or after it, for the next attempt.
+func refreshes(pass *rule.Pass, retry conflict.Retry, request flow.Request) []flow.Origin {
+	versions := []flow.Place{pass.Flow.PlaceAt(request.Object.Value, request.Object.Path+flow.ResourceVersion)}
+	// The write may be of a copy of the object that is read again.
+	for _, o := range pass.Flow.Origins(request.Object.Value, request.Object.Path, request.Inner) {
+		if o.Value != nil {
+			versions = append(versions, pass.Flow.PlaceAt(o.Value, o.Path+flow.ResourceVersion))
+		}
+	}
+	var origins []flow.Origin
+	for _, store := range slices.Concat(pass.Flow.Stores(retry.Attempt), pass.Flow.Stores(retry.Site.Parent())) {
+		if !retry.Contains(store.Inner) && store.Inner != retry.Site {
+			continue
+		}
+		for _, version := range versions {
+			if rest, ok := version.Cut(store.Place); ok {
+				origins = append(origins, pass.Flow.Assigned(store, rest)...)
+			}
+		}
+		// A variable that outlives the attempt may be the source of the copy.
+		if _, variable := store.Place.Root.(*ssa.Alloc); variable && request.Object.Value.Parent() != store.Place.Root.Parent() &&
+			store.Place.Path == flow.Whole && store.Value != nil && library.TypeName(store.Value.Type()) == library.TypeName(library.Unwrap(request.Object.Value).Type()) {
+			origins = append(origins, pass.Flow.Assigned(store, flow.ResourceVersion)...)
+		}
+	}
+	return origins
+}
+
+// checkVisible reports an attempt that turns its write's conflict into a plain
+// error, which the retry helper does not recognise.
+func checkVisible(pass *rule.Pass, conflicts *conflict.Package, retry conflict.Retry) {
+	var hidden *ssa.Call
+	for _, site := range pass.Flow.Calls(retry.Attempt) {
+		if pass.Flow.Sent(site) == 0 {
+			continue
+		}
+		flattened := hiddenAt(pass, conflicts, site, map[*ssa.Function]bool{})
+		if flattened == nil {
+			return
+		}
+		hidden = flattened
+	}
+	if hidden != nil {
+		pass.Reportf(hidden.Pos(), "%s keeps only the text of the write's error, so the retry at %s never sees a conflict and gives up at once; return the error or wrap it with %%w",
+			pass.CallName(hidden), pass.Flow.Where(retry.Site.Pos()))
+	}
+}
+
+// hiddenAt returns the call that flattens the error of every write that site
+// makes, or nil if some conflict may get out.
+func hiddenAt(pass *rule.Pass, conflicts *conflict.Package, site ssa.CallInstruction, seen map[*ssa.Function]bool) *ssa.Call {
+	course := conflicts.CourseOf(site)
+	if len(course.Tests) > 0 || pass.Flow.ClientCall(site).Verb == library.Create {
+		return nil
+	}
+	if !course.Returned {
+		return course.Flattened
+	}
+	var hidden *ssa.Call
+	for _, call := range pass.Flow.Callees(site) {
+		if call.Body == nil || seen[call.Body] {
+			return nil
+		}
+		seen[call.Body] = true
+		for _, inner := range pass.Flow.Calls(call.Body) {
+			if pass.Flow.Sent(inner) != 0 {
+				if hidden = hiddenAt(pass, conflicts, inner, seen); hidden == nil {
+					return nil
+				}
+			}
+		}
+	}
+	return hidden
+}

@@ -12,7 +12,9 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/analyzers/loststatus"
+	"github.com/statuskit/statuskit/analyzers/lostupdate"
 	"github.com/statuskit/statuskit/analyzers/staleretry"
+	"github.com/statuskit/statuskit/analyzers/unguardedupdate"
 	"github.com/statuskit/statuskit/analyzers/unsafeapply"
 )
 
@@ -22,7 +24,9 @@ var rules = []*analysis.Analyzer{
 	cachedstatus.Analyzer,
 	cachemutation.Analyzer,
 	loststatus.Analyzer,
+	lostupdate.Analyzer,
 	staleretry.Analyzer,
+	unguardedupdate.Analyzer,
 	unsafeapply.Analyzer,
 }
 

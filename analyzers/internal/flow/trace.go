@@ -26,6 +26,11 @@ func (p *Package) TraceIngredients(v ssa.Value, path Path, at ssa.Instruction) [
 	return p.trace(p.Ingredients(v, path, at), inside|through)
 }
 
+// ContinueIngredients is to TraceIngredients what Continue is to Trace.
+func (p *Package) ContinueIngredients(origins []Origin) []Origin {
+	return p.trace(origins, inside|through)
+}
+
 func (p *Package) trace(origins []Origin, mode mode) []Origin {
 	var ends []Origin
 	seen := map[Origin]bool{}

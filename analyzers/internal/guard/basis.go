@@ -1,0 +1,296 @@
+package guard
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+)
+
+// A Basis is what the outcome of a test depends on.
+type Basis struct {
+	Readings []Reading
+	// Opaque means that it also depends on something that the analysis cannot
+	// see into, or on what the program remembers from earlier passes.
+	Opaque bool
+	// Arguments is set in a function's summary only.
+	Arguments []argument
+}
+
+// A Reading is a look at a part of an object.
+type Reading struct {
+	Kind string // as object.KindName has it
+	Path flow.Path
+	Key  string // the constant key into a map, if there is one
+	// Compared means that the part is compared with something that is no constant.
+	Compared bool
+}
+
+// Concerns reports whether the object may be of the given kind.
+func (r Reading) Concerns(kind string) bool { return r.Kind == "" || kind == "" || r.Kind == kind }
+
+// An argument is a look at a part of a function's parameter.
+type argument struct {
+	Index  int
+	Path   flow.Path
+	Manner manner
+}
+
+// A manner is how a value is looked at.
+type manner struct {
+	Key      string
+	Compared bool
+	// Presence means that only the choice of the value counts, not what it holds.
+	Presence bool
+}
+
+type look struct {
+	flow.Ref
+	manner
+}
+
+// A slice collects a basis by going backwards from a value.
+type slice struct {
+	Basis
+	p          *Package
+	summarised *ssa.Function // whose parameters end the search, if any
+	seen       map[look]bool
+	active     map[ssa.Value]bool
+	found      map[Reading]bool
+}
+
+func (p *Package) newSlice(summarised *ssa.Function) *slice {
+	return &slice{p: p, summarised: summarised, seen: map[look]bool{}, active: map[ssa.Value]bool{}, found: map[Reading]bool{}}
+}
+
+func (s *slice) read(reading Reading) {
+	if !s.found[reading] {
+		s.found[reading] = true
+		s.Readings = append(s.Readings, reading)
+	}
+}
+
+func (s *slice) value(v ssa.Value, path flow.Path, m manner) {
+	l := look{flow.Ref{Value: v, Path: path}, m}
+	if _, constant := v.(*ssa.Const); constant || s.seen[l] || s.active[v] || library.IsError(v.Type()) {
+		return
+	}
+	s.seen[l], s.active[v] = true, true
+	defer delete(s.active, v)
+
+	if key := KeyOf(v); key != "" {
+		m.Key = key
+	}
+	place := s.p.flow.PlaceAt(v, path)
+	param, isParam := place.Root.(*ssa.Parameter)
+	part, inObject := object.PartOf(s.p.flow, v, path)
+	switch {
+	case isParam && param.Parent() == s.summarised && part.Kind == nil:
+		s.Arguments = append(s.Arguments, argument{slices.Index(s.summarised.Params, param), place.Path, m})
+		s.Opaque = s.Opaque || !inObject && s.p.state[variableAt(place)]
+	case inObject && (part.Path != flow.Whole || !m.Presence):
+		s.read(Reading{object.KindName(part.Kind), flow.Path(strings.TrimSuffix(string(part.Path), "&")), m.Key, m.Compared})
+	default:
+		if !inObject {
+			s.stored(place, m)
+		}
+		s.definition(place, m)
+	}
+}
+
+// KeyOf returns the constant with which v was looked up in a map, or "".
+func KeyOf(v ssa.Value) string {
+	if extract, ok := v.(*ssa.Extract); ok {
+		v = extract.Tuple
+	}
+	if lookup, ok := v.(*ssa.Lookup); ok {
+		key, _ := library.StringConstant(lookup.Index)
+		return key
+	}
+	return ""
+}
+
+// stored follows the assignments to a local variable, and the tests behind them.
+func (s *slice) stored(place flow.Place, m manner) {
+	if !isLocal(place.Root) {
+		s.Opaque = s.Opaque || s.p.state[variableAt(place)]
+		return
+	}
+	for _, store := range s.p.stores[place.Root.Parent()][place.Root] {
+		if !store.Place.Path.Overlaps(flow.Path(strings.TrimSuffix(string(place.Path), "&"))) || store.Cause == flow.Read {
+			continue
+		}
+		definition, _ := place.Root.(ssa.Instruction)
+		s.tests(store.At, definition)
+		if store.Inner != store.At {
+			s.tests(store.Inner, nil)
+		}
+		if rest, _ := place.Cut(store.Place); store.Value != nil {
+			s.value(store.Value, rest, m)
+		} else if site, ok := store.Inner.(ssa.CallInstruction); ok {
+			s.arguments(site, m)
+		}
+	}
+}
+
+// tests follows the tests that decide instr and that come after since, if given.
+func (s *slice) tests(instr, since ssa.Instruction) {
+	for _, test := range s.p.Tests(instr) {
+		if since == nil || since.Block().Dominates(test.If.Block()) {
+			s.value(test.Cond, "", manner{})
+		}
+	}
+}
+
+func (s *slice) definition(place flow.Place, m manner) {
+	switch v := place.Root.(type) {
+	case *ssa.Parameter:
+		s.parameter(v, place.Path, m)
+	case *ssa.Phi:
+		s.choice(v, place.Path, m)
+	case *ssa.BinOp:
+		s.operation(v, m)
+	case *ssa.Call, *ssa.Extract:
+		if call, index := flow.CallOf(v); call != nil {
+			s.call(call, index, m)
+		} else if _, assertion := v.(*ssa.Extract).Tuple.(*ssa.TypeAssert); !assertion {
+			s.value(v.(*ssa.Extract).Tuple, "", m)
+		}
+	case *ssa.MakeClosure:
+		for i := range v.Fn.(*ssa.Function).Signature.Results().Len() {
+			s.result(v.Fn.(*ssa.Function), i)
+		}
+	case *ssa.UnOp, *ssa.Convert, *ssa.Index, *ssa.Next, *ssa.Range:
+		for _, operand := range v.(ssa.Instruction).Operands(nil) {
+			s.value(*operand, "", m)
+		}
+	}
+}
+
+func (s *slice) parameter(param *ssa.Parameter, path flow.Path, m manner) {
+	fn := param.Parent()
+	if fn == s.summarised {
+		s.Arguments = append(s.Arguments, argument{slices.Index(fn.Params, param), path, m})
+		return
+	}
+	if s.summarised != nil {
+		return
+	}
+	callers := s.p.flow.Callers(fn)
+	for _, call := range callers {
+		if arg := call.Arg(param); arg != nil {
+			s.value(arg, path, m)
+		}
+	}
+	// A flag from a caller that is out of view may well say "changed".
+	if basic, ok := param.Type().Underlying().(*types.Basic); ok && basic.Kind() == types.Bool && len(callers) == 0 {
+		s.Opaque = true
+	}
+}
+
+// choice follows each value that a variable may have, and the tests that pick it.
+func (s *slice) choice(phi *ssa.Phi, path flow.Path, m manner) {
+	if phi.Comment == "rangeindex" {
+		return
+	}
+	for i, edge := range phi.Edges {
+		s.value(edge, path, m)
+		pred := phi.Block().Preds[i]
+		jump := pred.Instrs[len(pred.Instrs)-1]
+		s.tests(jump, phi.Block().Idom().Instrs[0])
+		if test, ok := jump.(*ssa.If); ok {
+			s.value(test.Cond, "", manner{})
+		}
+	}
+}
+
+func (s *slice) operation(op *ssa.BinOp, m manner) {
+	x, constantX := op.X.(*ssa.Const)
+	y, constantY := op.Y.(*ssa.Const)
+	m.Presence = constantX && x.IsNil() || constantY && y.IsNil()
+	if op.Op == token.EQL || op.Op == token.NEQ {
+		m.Compared = m.Compared || !constantX && !constantY
+	}
+	s.value(op.X, "", m)
+	s.value(op.Y, "", m)
+}
+
+// result follows what a function returns, and the tests that pick the return.
+func (s *slice) result(fn *ssa.Function, index int) {
+	exits := s.p.flow.Exits(fn)
+	for _, ret := range exits {
+		if len(exits) > 1 {
+			s.tests(ret, nil)
+		}
+		result := flow.Returned(ret, index)
+		s.value(result, "", manner{Presence: library.IsObject(result.Type())})
+	}
+}
+
+func (s *slice) call(site *ssa.Call, index int, m manner) {
+	common := site.Common()
+	if slot, ok := library.Inspected(common); ok {
+		s.value(common.Args[slot.Arg], flow.Path(slot.Path), manner{})
+		return
+	}
+	if _, ok := library.ComparisonOf(common); ok {
+		s.arguments(site, manner{Compared: true})
+		return
+	}
+	if s.p.flow.ClientCall(site).Verb.Reads() || library.ReadsCache(common) {
+		return
+	}
+	if library.Transfers(common) != nil || !s.callees(site, index, m) {
+		s.Opaque = s.Opaque || library.Remembers(common) || isFlag(site, index) && library.Callee(common) == nil
+		s.arguments(site, m)
+	}
+}
+
+func isFlag(site *ssa.Call, index int) bool {
+	return types.Identical(site.Call.Signature().Results().At(index).Type(), types.Typ[types.Bool]) && library.CalleeName(&site.Call) == ""
+}
+
+// callees applies the summaries of what a call may run, and reports whether there are any.
+func (s *slice) callees(site *ssa.Call, index int, m manner) bool {
+	found := false
+	for _, call := range s.p.flow.Callees(site) {
+		summary := s.p.foreign[call.Callee]
+		if call.Body != nil {
+			summary = s.p.answersOf(call.Body)
+		}
+		if summary == nil || index >= len(summary.Results) {
+			continue
+		}
+		found = true
+		basis := summary.Results[index]
+		s.Opaque = s.Opaque || basis.Opaque
+		for _, reading := range basis.Readings {
+			reading.Compared = reading.Compared || m.Compared
+			s.read(reading)
+		}
+		for _, arg := range basis.Arguments {
+			if arg.Manner.Compared = arg.Manner.Compared || m.Compared; arg.Index < len(call.Args) {
+				s.value(call.Args[arg.Index], arg.Path, arg.Manner)
+			}
+		}
+		// A closure also sees the variables around it.
+		if call.Body != nil && call.Body.Parent() != nil {
+			s.result(call.Body, index)
+		}
+	}
+	return found
+}
+
+func (s *slice) arguments(site ssa.CallInstruction, m manner) {
+	for _, arg := range library.Args(site.Common()) {
+		if !library.IsType(arg.Type(), "context", "Context") {
+			s.value(arg, "", m)
+		}
+	}
+}

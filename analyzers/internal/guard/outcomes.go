@@ -1,0 +1,114 @@
+package guard
+
+import (
+	"go/constant"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+)
+
+// ErrorTest returns the error that a branch tests, or nil, and whether it is
+// known to be an error on this outcome.
+func ErrorTest(b flow.Branch) (err ssa.Value, failed bool) {
+	if tested, isNil := b.NilTest(); tested != nil && library.IsError(tested.Type()) {
+		return tested, !isNil
+	}
+	if call, ok := b.Cond.(*ssa.Call); ok && len(call.Call.Args) > 0 && library.IsError(call.Call.Args[0].Type()) {
+		return call.Call.Args[0], b.Truth
+	}
+	return nil, false
+}
+
+// Failed reports whether at runs only if the call returned an error.
+func (p *Package) Failed(call, at ssa.Instruction) bool {
+	return slices.ContainsFunc(p.flow.Holds(at), func(b flow.Branch) bool {
+		err, failed := ErrorTest(b)
+		return failed && slices.ContainsFunc(p.resultsIn(err, b.If), func(made ssa.Instruction) bool { return made == call })
+	})
+}
+
+// resultsIn returns the calls whose error a value may be.
+func (p *Package) resultsIn(err ssa.Value, at ssa.Instruction) []ssa.Instruction {
+	var calls []ssa.Instruction
+	for _, o := range p.flow.Origins(err, "", at) {
+		if call, ok := o.Value.(*ssa.Call); ok {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+// Emptied returns the value that is nil, "" or of no length on this outcome, or nil.
+func Emptied(b flow.Branch) ssa.Value {
+	test, ok := b.Cond.(*ssa.BinOp)
+	if !ok {
+		return nil
+	}
+	zero, ok := test.Y.(*ssa.Const)
+	if !ok || zero.Value != nil && zero.Value.ExactString() != `""` && (zero.Value.Kind() != constant.Int || constant.Sign(zero.Value) != 0) {
+		return nil
+	}
+	switch test.Op {
+	case token.EQL, token.LEQ:
+		ok = b.Truth
+	case token.NEQ, token.GTR:
+		ok = !b.Truth
+	default:
+		ok = false
+	}
+	if !ok {
+		return nil
+	}
+	if call, ok := test.X.(*ssa.Call); ok {
+		if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "len" {
+			return call.Call.Args[0]
+		}
+	}
+	return test.X
+}
+
+// stamps lists what tells an object that is stored from one that is not yet.
+var stamps = []flow.Path{flow.Metadata + ".CreationTimestamp", flow.Metadata + ".UID", flow.ResourceVersion}
+
+// OnCreation reports whether an edit depends on whether the object exists yet.
+func (p *Package) OnCreation(edit object.Edit) bool {
+	return slices.ContainsFunc(p.Conditions(edit), func(r Reading) bool { return slices.ContainsFunc(stamps, r.Path.Within) })
+}
+
+// Conditions returns the looks at objects of its kind that an edit depends on.
+// A test that ends in an error only validates, and is left out.
+func (p *Package) Conditions(edit object.Edit) []Reading {
+	var readings []Reading
+	for _, at := range append(slices.Clip(edit.Via), edit.Store.At) {
+		for _, test := range p.Tests(at) {
+			if !avoidsQuietly(test) {
+				continue
+			}
+			for _, reading := range p.Of(test.Cond).Readings {
+				if reading.Concerns(object.KindName(edit.Kind)) {
+					readings = append(readings, reading)
+				}
+			}
+		}
+	}
+	return readings
+}
+
+func avoidsQuietly(test flow.Branch) bool {
+	other := Otherwise(test)
+	if len(other.Preds) > 1 {
+		return true
+	}
+	ret, ok := other.Instrs[len(other.Instrs)-1].(*ssa.Return)
+	if !ok || len(ret.Results) == 0 {
+		return true
+	}
+	result := flow.Returned(ret, len(ret.Results)-1)
+	_, isNil := result.(*ssa.Const)
+	return isNil || !library.IsError(result.Type())
+}

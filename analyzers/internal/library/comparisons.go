@@ -1,0 +1,146 @@
+package library
+
+import (
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+const (
+	equalities = "k8s.io/apimachinery/third_party/forked/golang/reflect.Equalities"
+	goCmp      = "github.com/google/go-cmp/cmp"
+)
+
+// comparisons gives the index of the first operand, counting the receiver.
+// DeepDerivative is left out: it does not ask for equality.
+var comparisons = map[string]int{
+	"bytes.Equal":       0,
+	"maps.Equal":        0,
+	"reflect.DeepEqual": 0,
+	"slices.Equal":      0,
+
+	equalities + ".DeepEqual":                          1,
+	equalities + ".DeepEqualWithNilDifferentFromEmpty": 1,
+	"k8s.io/apimachinery/pkg/labels.Equals":            0,
+
+	goCmp + ".Diff":                 0,
+	goCmp + ".Equal":                0,
+	"github.com/go-test/deep.Equal": 0,
+	"golang.org/x/exp/maps.Equal":   0,
+	"golang.org/x/exp/slices.Equal": 0,
+	"knative.dev/pkg/kmp.SafeDiff":  0,
+	"knative.dev/pkg/kmp.SafeEqual": 0,
+	"knative.dev/pkg/kmp.ShortDiff": 0,
+}
+
+// A Comparison is a call that tests two values for deep equality.
+type Comparison struct {
+	X, Y ssa.Value
+	// Options is the slice of go-cmp options, or nil if there are none.
+	Options ssa.Value
+}
+
+// ComparisonOf returns the operands of a deep comparison.
+func ComparisonOf(call *ssa.CallCommon) (Comparison, bool) {
+	first, ok := comparisons[CalleeName(call)]
+	if !ok || len(call.Args) < first+2 {
+		return Comparison{}, false
+	}
+	comparison := Comparison{X: call.Args[first], Y: call.Args[first+1]}
+	if call.Signature().Variadic() {
+		if _, none := call.Args[first+2].(*ssa.Const); !none {
+			comparison.Options = call.Args[first+2]
+		}
+	}
+	return comparison, true
+}
+
+// Ignored returns what a go-cmp option takes out of a comparison: names of
+// fields, and TypeNames. It reports false for an option that it does not know.
+func Ignored(option *ssa.CallCommon) ([]string, bool) {
+	var ignored []string
+	switch CalleeName(option) {
+	case goCmp + "/cmpopts.EquateEmpty", goCmp + "/cmpopts.IgnoreMapEntries", goCmp + "/cmpopts.IgnoreUnexported", goCmp + "/cmpopts.SortSlices":
+	case goCmp + "/cmpopts.IgnoreFields":
+		for _, field := range Elements(option.Args[1]) {
+			name, ok := StringConstant(field)
+			if !ok {
+				return nil, false
+			}
+			ignored = append(ignored, name[strings.LastIndex(name, ".")+1:])
+		}
+		return ignored, ignored != nil
+	case goCmp + "/cmpopts.IgnoreTypes":
+		for _, example := range Elements(option.Args[0]) {
+			ignored = append(ignored, TypeName(Unwrap(example).Type()))
+		}
+	case goCmp + ".Comparer":
+		equal, ok := Unwrap(option.Args[0]).(*ssa.Function)
+		if !ok || equal.Signature.Params().Len() == 0 {
+			return nil, false
+		}
+		ignored = append(ignored, TypeName(equal.Signature.Params().At(0).Type()))
+	default:
+		return nil, false
+	}
+	return ignored, true
+}
+
+// inspected gives the one part of its object that a function looks at.
+var inspected = map[string]Slot{
+	ControllerUtil + ".AddFinalizer":           {0, finalizers},
+	ControllerUtil + ".ContainsFinalizer":      {0, finalizers},
+	ControllerUtil + ".RemoveFinalizer":        {0, finalizers},
+	ControllerUtil + ".HasControllerReference": {0, owners},
+	MetaV1 + ".GetControllerOf":                {0, owners},
+	MetaV1 + ".GetControllerOfNoCopy":          {0, owners},
+	MetaV1 + ".IsControlledBy":                 {0, owners},
+	MetaV1 + ".HasAnnotation":                  {0, ".Annotations"},
+	MetaV1 + ".HasLabel":                       {0, ".Labels"},
+	RuntimeClient + ".ObjectKeyFromObject":     {0, "*.ObjectMeta.Name"},
+	ToolsCache + ".MetaNamespaceKeyFunc":       {0, "*.ObjectMeta.Name"},
+}
+
+// Inspected returns the part of an argument that a call's result depends on,
+// if the tables know that it depends on nothing else of any object.
+func Inspected(call *ssa.CallCommon) (Slot, bool) {
+	slot, ok := inspected[CalleeName(call)]
+	return slot, ok
+}
+
+// Remembers reports whether a call consults a concurrent map, counter or cache,
+// where a controller may keep what it last wrote.
+func Remembers(call *ssa.CallCommon) bool {
+	callee := Callee(call)
+	if callee == nil {
+		return false
+	}
+	switch PathOf(callee) {
+	case "sync", "sync/atomic", "k8s.io/utils/lru", "k8s.io/apimachinery/pkg/util/cache":
+		return true
+	}
+	return false
+}
+
+// carefulWriters lists the packages whose helpers merge with the live object
+// and skip writes that would change nothing.
+var carefulWriters = []string{
+	"github.com/fluxcd/pkg/runtime/patch",
+	"github.com/fluxcd/pkg/ssa",
+	"github.com/openshift/library-go/pkg/operator/resource",
+	"github.com/openshift/library-go/pkg/operator/v1helpers",
+	"knative.dev/pkg",
+	"sigs.k8s.io/cluster-api/util/deprecated/v1beta1/patch",
+	"sigs.k8s.io/cluster-api/util/patch",
+}
+
+// WritesCarefully reports whether the callers of a package need no guard and
+// are not to blame for how it writes.
+func WritesCarefully(path string) bool {
+	for _, prefix := range carefulWriters {
+		if strings.HasPrefix(Unvendored(path)+"/", prefix+"/") {
+			return true
+		}
+	}
+	return false
+}

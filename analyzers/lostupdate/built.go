@@ -1,0 +1,230 @@
+package lostupdate
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+// sendsAsGiven is a fact: a function updates objects that its callers supply,
+// with the resourceVersion that they come with.
+type sendsAsGiven struct{ Sends []send }
+
+func (*sendsAsGiven) AFact()         {}
+func (*sendsAsGiven) String() string { return "sendsAsGiven" }
+
+// A send is an Update, with what is known of its object on the way back to
+// where that was made.
+type send struct {
+	Where    string
+	Param    int // in a fact, where the object is
+	Path     flow.Path
+	CopiedAt string  // where it gets another object's resourceVersion
+	Carried  [4]bool // which of the shared fields it gets from another object
+}
+
+// shared lists the metadata that others write to.
+var shared = [4]struct {
+	path flow.Path
+	noun string
+}{
+	{flow.Labels, "labels"},
+	{flow.Annotations, "annotations"},
+	{flow.Metadata + ".Finalizers", "finalizers"},
+	{flow.Metadata + ".OwnerReferences", "owners"},
+}
+
+// A loss is a send whose object turned out not to be the live one.
+type loss struct {
+	send
+	builtAt string // empty if that is out of view
+}
+
+func (l loss) String() string {
+	var text string
+	if l.builtAt != "" {
+		text = fmt.Sprintf(", built at %s,", l.builtAt)
+	}
+	if l.CopiedAt == "" {
+		text += " with no resourceVersion"
+	} else {
+		text += " with the live resourceVersion copied at " + l.CopiedAt
+	}
+	var lost []string
+	for i, field := range shared {
+		if !l.Carried[i] {
+			lost = append(lost, field.noun)
+		}
+	}
+	return fmt.Sprintf("%s, so it erases the %s that others added, and their edits to the rest; change the live object and send that, or apply", text, rule.List(lost))
+}
+
+func (c *checker) checkUpdate(request flow.Request) {
+	site := request.At.(ssa.CallInstruction)
+	if lost, ok := c.newSearch(site.Pos()).trace(request.Object, site, send{Where: request.Where}); ok {
+		c.Reportf(site.Pos(), "%s sends %s%s", c.CallName(site), c.ArgName(site, request.Object.Value), lost)
+	}
+}
+
+func (c *checker) checkHelper(site ssa.CallInstruction) {
+	for _, call := range c.Flow.Callees(site) {
+		var helper sendsAsGiven
+		if call.Callee == nil || call.Callee.Pkg() == c.Pkg || !c.ImportObjectFact(call.Callee, &helper) {
+			continue
+		}
+		for _, s := range helper.Sends {
+			if s.Param >= len(call.Args) || c.reported[s.Where] {
+				continue
+			}
+			arg := call.Args[s.Param]
+			if lost, ok := c.newSearch(site.Pos()).trace(flow.Ref{Value: arg, Path: s.Path}, site, s); ok && !c.Suppressed(site.Pos()) {
+				c.reported[s.Where] = true
+				c.Reportf(site.Pos(), "%s, at %s, sends %s%s", c.CallName(site), s.Where, c.ArgName(site, arg), lost)
+			}
+		}
+	}
+}
+
+// A search follows the object of one Update through the callers, one at a time,
+// because the object and its resourceVersion must be judged together.
+type search struct {
+	*checker
+	pos  token.Pos
+	seen map[*ssa.Parameter]bool
+}
+
+func (c *checker) newSearch(pos token.Pos) search { return search{c, pos, map[*ssa.Parameter]bool{}} }
+
+func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) {
+	identity := s.ask(s.Flow.Origins, ref, object.Identity, at)
+	if slices.ContainsFunc(identity, fromServer) {
+		return loss{}, false
+	}
+	foreign := func(o flow.Origin) bool {
+		return o.Kind != flow.Built && o.Kind != flow.Constant && !slices.ContainsFunc(identity, func(own flow.Origin) bool { return sameObject(own, o) })
+	}
+	for i, field := range shared {
+		sent.Carried[i] = sent.Carried[i] || slices.ContainsFunc(s.ask(s.Flow.Ingredients, ref, field.path, at), func(o flow.Origin) bool {
+			return foreign(o) && holds(o, field.path)
+		})
+	}
+	if !slices.Contains(sent.Carried[:], false) {
+		return loss{}, false
+	}
+	version := s.ask(s.Flow.Origins, ref, flow.ResourceVersion, at)
+	if sent.CopiedAt == "" && slices.ContainsFunc(version, foreign) {
+		sent.CopiedAt = s.whereSet(ref, at)
+	}
+	for _, o := range identity {
+		if o.Param() != nil {
+			if lost, ok := s.traceCallers(o, sent); ok {
+				return lost, true
+			}
+		} else if sent.CopiedAt != "" || o.Kind == flow.Built && o.Where != "" && !slices.ContainsFunc(version, isSet) {
+			return loss{sent, o.Where}, true
+		}
+	}
+	return loss{}, false
+}
+
+func (s search) traceCallers(o flow.Origin, sent send) (loss, bool) {
+	param := o.Param()
+	path, ok := strings.CutSuffix(string(o.Path), string(object.Identity[1:]))
+	if !ok || s.seen[param] {
+		return loss{}, false
+	}
+	s.seen[param] = true
+	// The parameter may hold the object by value, which is "*" of its address.
+	sent.Param, sent.Path = slices.Index(param.Parent().Params, param), flow.Path(path+"&")
+	if pointer, ok := strings.CutSuffix(path, "*"); ok {
+		sent.Path = flow.Path(pointer)
+	}
+	callers := s.Flow.Callers(param.Parent())
+	for _, call := range callers {
+		if arg := call.Arg(param); arg != nil {
+			if lost, ok := s.trace(flow.Ref{Value: arg, Path: sent.Path}, call.Site, sent); ok {
+				return lost, true
+			}
+		}
+	}
+	if sent.CopiedAt != "" {
+		traced := s.Flow.Continue([]flow.Origin{o})
+		return loss{send: sent}, len(callers) == 0 && !slices.ContainsFunc(traced, fromServer)
+	}
+	for _, name := range s.Flow.Names(param.Parent()) {
+		if !s.Suppressed(s.pos) {
+			s.facts[name] = append(s.facts[name], sent)
+		}
+	}
+	return loss{}, false
+}
+
+type query func(ssa.Value, flow.Path, ssa.Instruction) []flow.Origin
+
+// ask gives the flow analysis's answer, except that a request that is known to
+// have failed has left the object as it was.
+func (c *checker) ask(query query, ref flow.Ref, path flow.Path, at ssa.Instruction) []flow.Origin {
+	var origins []flow.Origin
+	for _, o := range query(ref.Value, ref.Path.Append(path), at) {
+		if request, ok := c.failedRequest(o, at); ok {
+			origins = append(origins, c.ask(query, request.Object, path, request.At)...)
+		} else {
+			origins = append(origins, o)
+		}
+	}
+	return origins
+}
+
+func (c *checker) failedRequest(o flow.Origin, at ssa.Instruction) (flow.Request, bool) {
+	call, ok := o.Value.(*ssa.Call)
+	if !ok || o.Kind != flow.Response || !c.guards.Failed(call, at) {
+		return flow.Request{}, false
+	}
+	for _, request := range c.Flow.Requests(call.Parent()) {
+		if request.At == call && request.Inner == call && request.Object.Value != nil {
+			return request, true
+		}
+	}
+	return flow.Request{}, false
+}
+
+// whereSet returns where the object's resourceVersion is assigned.
+func (c *checker) whereSet(ref flow.Ref, at ssa.Instruction) string {
+	var where string
+	for _, store := range c.Flow.Reaching(ref.Value, ref.Path.Append(flow.ResourceVersion), at) {
+		if store.Cause == flow.Assigned {
+			where = cmp.Or(where, c.Flow.WhereStored(store))
+		}
+	}
+	if made, ok := c.Flow.PlaceOf(ref.Value).Root.(ssa.Instruction); ok {
+		at = made
+	}
+	return cmp.Or(where, c.Flow.Where(flow.Pos(at)))
+}
+
+func fromServer(o flow.Origin) bool { return o.Kind.FromServer() }
+
+func isSet(o flow.Origin) bool { return !object.IsZero(o) }
+
+// sameObject reports whether two origins are parts of the metadata of one object.
+func sameObject(a, b flow.Origin) bool {
+	outerA, _, _ := strings.Cut(string(a.Path), ".ObjectMeta")
+	outerB, _, _ := strings.Cut(string(b.Path), ".ObjectMeta")
+	return a.Kind == b.Kind && a.Value == b.Value && (outerA == outerB || a.Param() == nil)
+}
+
+// holds reports whether an ingredient has the metadata field at path in it.
+func holds(o flow.Origin, path flow.Path) bool {
+	field := string(path[strings.LastIndex(string(path), "."):])
+	text := strings.TrimRight(string(o.Path), "*&")
+	return strings.Contains(text, field) || strings.HasSuffix(text, ".ObjectMeta") || strings.HasPrefix(text, "*.Object[") || text == "*.Object" ||
+		text == "" && o.Derived && (o.Kind.FromServer() || o.Param() != nil && object.Is(o.Param().Type()))
+}

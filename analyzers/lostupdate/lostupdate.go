@@ -1,0 +1,52 @@
+// Package lostupdate defines an analyzer that reports updates that erase what
+// others wrote.
+package lostupdate
+
+import (
+	_ "embed"
+	"go/types"
+
+	"github.com/statuskit/statuskit/analyzers/internal/guard"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer reports built objects and replaced maps that are sent by Update.
+var Analyzer = rule.Needs(rule.New("lostupdate", doc, run, new(sendsAsGiven)), guard.Analyzer)
+
+type checker struct {
+	*rule.Pass
+	guards   *guard.Package
+	facts    map[*types.Func][]send
+	reported map[string]bool // the updates of other packages, by position
+}
+
+func run(pass *rule.Pass) {
+	c := &checker{pass, pass.ResultOf[guard.Analyzer].(*guard.Package), map[*types.Func][]send{}, map[string]bool{}}
+	for _, fn := range pass.Flow.Functions {
+		for _, site := range pass.Flow.Calls(fn) {
+			c.checkHelper(site)
+		}
+		for _, request := range pass.Flow.Requests(fn) {
+			if request.Verb != library.Update || request.Status || request.DryRun || request.At != request.Inner {
+				continue
+			}
+			if request.Direct {
+				c.checkUpdate(request)
+			}
+			c.checkMapsSent(request)
+		}
+	}
+	for _, edit := range object.Mutations(pass.Flow) {
+		c.checkMap(edit, nil)
+	}
+	if !library.WritesCarefully(pass.Pkg.Path()) {
+		for name, sends := range c.facts {
+			pass.ExportObjectFact(name, &sendsAsGiven{sends})
+		}
+	}
+}

@@ -1,0 +1,166 @@
+// Package unguardedupdate defines an analyzer that reports updates that are
+// sent whether or not the object changed.
+package unguardedupdate
+
+import (
+	_ "embed"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/guard"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer reports updates on a reconcile path that no guard decides.
+var Analyzer = rule.Needs(rule.New("unguardedupdate", doc, run, new(alwaysWrites)), guard.Analyzer)
+
+// alwaysWrites is a fact: a function makes these writes with no guard, and
+// leaves it to its callers to have one.
+type alwaysWrites struct{ Writes []write }
+
+func (*alwaysWrites) AFact()         {}
+func (*alwaysWrites) String() string { return "alwaysWrites" }
+
+type checker struct {
+	*rule.Pass
+	guards   *guard.Package
+	facts    map[*types.Func][]write
+	reported map[string]bool // the writes of other packages, by position
+}
+
+func run(pass *rule.Pass) {
+	c := &checker{pass, pass.ResultOf[guard.Analyzer].(*guard.Package), map[*types.Func][]write{}, map[string]bool{}}
+	for _, fn := range pass.Flow.Functions {
+		for _, site := range pass.Flow.Calls(fn) {
+			c.checkRequest(site)
+			c.checkHelper(site)
+		}
+	}
+	if !library.WritesCarefully(pass.Pkg.Path()) {
+		for name, writes := range c.facts {
+			pass.ExportObjectFact(name, &alwaysWrites{writes})
+		}
+	}
+}
+
+const remedy = "with no test of whether it changed; compare it with the live object and skip the write"
+
+func (c *checker) checkRequest(site ssa.CallInstruction) {
+	request := c.Flow.ClientCall(site)
+	if request.DryRun || !slices.Contains([]library.Verb{library.Update, library.Patch, library.Apply}, request.Verb) {
+		return
+	}
+	if w, repeats := c.climb(site, c.describe(site, request)); repeats {
+		c.Report(rule.Finding{
+			Pos: site.Pos(), Strict: w.Strict,
+			Message: fmt.Sprintf("%s sends %s on every pass, %s", c.CallName(site), c.ArgName(site, request.Object), remedy),
+		})
+	}
+}
+
+func (c *checker) checkHelper(site ssa.CallInstruction) {
+	for _, call := range c.Flow.Callees(site) {
+		var helper alwaysWrites
+		if call.Callee == nil || call.Callee.Pkg() == c.Pkg || !c.ImportObjectFact(call.Callee, &helper) {
+			continue
+		}
+		for _, w := range helper.Writes {
+			if c.reported[w.Where] {
+				continue
+			}
+			if w, repeats := c.climb(site, w); repeats && !c.Suppressed(site.Pos()) {
+				c.reported[w.Where] = !w.Strict
+				c.Report(rule.Finding{
+					Pos: site.Pos(), Strict: w.Strict,
+					Message: fmt.Sprintf("%s writes %s at %s on every pass, %s", c.CallName(site), w.noun(), w.Where, remedy),
+				})
+			}
+		}
+	}
+}
+
+// climb goes from a write up through the callers that have no guard, and
+// reports whether it arrives at a controller. If not, the exported functions
+// on the way get the fact.
+func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
+	type ascent struct {
+		at ssa.Instruction
+		write
+	}
+	type visit struct {
+		fn     *ssa.Function
+		strict bool
+	}
+	seen := map[visit]bool{}
+	var helpers []ascent
+	strictOnly := false
+	for pending := []ascent{{site, w}}; len(pending) > 0; pending = pending[1:] {
+		here := pending[0]
+		fn := here.at.Parent()
+		here.write = c.withChanges(here.write, here.at)
+		if c.guarded(here.at, here.write) {
+			continue
+		}
+		here.Strict = here.Strict || here.removesFinalizer() || c.followsEvent(here.at, here.write)
+		if seen[visit{fn, here.Strict}] {
+			continue
+		}
+		seen[visit{fn, here.Strict}] = true
+		entries := c.entries(fn, here.write)
+		if c.isController(fn) {
+			if !here.Strict {
+				return here.write, true
+			}
+			strictOnly = true
+		}
+		helpers = append(helpers, here)
+		for _, entry := range entries {
+			pending = append(pending, ascent{entry, here.write})
+		}
+	}
+	for _, helper := range helpers {
+		for _, name := range c.Flow.Names(helper.at.Parent()) {
+			known := slices.ContainsFunc(c.facts[name], func(known write) bool { return known.Where == w.Where })
+			if !known && !strictOnly && !c.Suppressed(site.Pos()) {
+				c.facts[name] = append(c.facts[name], helper.write)
+			}
+		}
+	}
+	w.Strict = true
+	return w, strictOnly
+}
+
+// entries returns the instructions that run fn. A callback is run where it is
+// passed, unless each function that calls it back has a guard.
+func (c *checker) entries(fn *ssa.Function, w write) []ssa.Instruction {
+	var calls []ssa.Instruction
+	for _, call := range c.Flow.Callers(fn) {
+		calls = append(calls, call.Site)
+	}
+	passed := c.Flow.RunSites(fn)
+	open := func(site ssa.Instruction) bool { return !c.guarded(site, w) }
+	switch {
+	case len(passed) == 0 || len(calls) > 0 && !slices.ContainsFunc(calls, open):
+		return calls
+	case c.Flow.OnReconcilePath(fn.Parent()) || len(calls) == 0:
+		return passed
+	}
+	return calls
+}
+
+// isController reports whether a reconcile path starts at fn.
+func (c *checker) isController(fn *ssa.Function) bool {
+	onPath := func(call flow.Call) bool {
+		return call.Site.Parent() != fn && c.Flow.OnReconcilePath(call.Site.Parent())
+	}
+	return c.Flow.OnReconcilePath(fn) && !slices.ContainsFunc(c.Flow.Callers(fn), onPath) &&
+		(len(c.Flow.RunSites(fn)) == 0 || !c.Flow.OnReconcilePath(fn.Parent()))
+}

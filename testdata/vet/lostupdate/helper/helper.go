@@ -1,0 +1,48 @@
+// Package helper writes objects for callers in other packages.
+package helper
+
+import (
+	"context"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+)
+
+// Put is right or wrong according to what it is given.
+func Put(ctx context.Context, c client.Client, object client.Object) error {
+	return c.Update(ctx, object)
+}
+
+func Replace(ctx context.Context, c client.Client, desired *appsv1.StatefulSet) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		var live appsv1.StatefulSet
+		if err := c.Get(ctx, client.ObjectKeyFromObject(desired), &live); err != nil {
+			return err
+		}
+		desired.ResourceVersion = live.ResourceVersion
+		desired.Labels = Merge(live.Labels, desired.Labels)
+		desired.Annotations = Merge(live.Annotations, desired.Annotations)
+		return c.Update(ctx, desired) // want `erases the finalizers and owners`
+	})
+}
+
+func Merge(old, ours map[string]string) map[string]string {
+	merged := map[string]string{}
+	for key, value := range old {
+		merged[key] = value
+	}
+	for key, value := range ours {
+		merged[key] = value
+	}
+	return merged
+}
+
+func Mutate(existing, desired client.Object) controllerutil.MutateFn {
+	return func() error {
+		existing.SetLabels(Merge(existing.GetLabels(), desired.GetLabels()))
+		existing.SetAnnotations(desired.GetAnnotations()) // want `the annotations of existing`
+		return nil
+	}
+}

@@ -73,6 +73,14 @@ type migration struct {
 }
 
 func (m *Migrator) offerIn(c *code, findings []*analyze.Finding) {
+	defer func() {
+		// A fault in planning must not cost the user the findings.
+		if cause := recover(); cause != nil {
+			for _, f := range findings {
+				f.Fix, f.Note = nil, fmt.Sprintf("no automatic fix: internal error, please report it: %v", cause)
+			}
+		}
+	}()
 	var writers []*writer
 	plans := map[*writer][]migration{}
 	for _, f := range findings {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/cachedstatus"
 	"github.com/statuskit/statuskit/analyzers/cachemutation"
+	"github.com/statuskit/statuskit/analyzers/deadguard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/analyzers/loststatus"
@@ -23,6 +24,7 @@ import (
 var rules = []*analysis.Analyzer{
 	cachedstatus.Analyzer,
 	cachemutation.Analyzer,
+	deadguard.Analyzer,
 	loststatus.Analyzer,
 	lostupdate.Analyzer,
 	staleretry.Analyzer,

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -143,4 +144,16 @@ func WritesCarefully(path string) bool {
 		}
 	}
 	return false
+}
+
+// IsDeepCopy reports whether a call returns a deep copy of its first argument.
+func IsDeepCopy(call *ssa.CallCommon) bool {
+	return slices.Equal(Transfers(call), deepCopy)
+}
+
+// Sorts reports whether a call is to a function with "sort" in its name or
+// package, or makes a set.
+func Sorts(call *ssa.CallCommon) bool {
+	name := strings.ToLower(CalleeName(call))
+	return strings.Contains(name, "sort") || strings.HasPrefix(name, "k8s.io/apimachinery/pkg/util/sets.")
 }

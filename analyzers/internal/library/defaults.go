@@ -120,12 +120,16 @@ var defaults = map[string][]Default{
 
 // Defaults returns the fields of the struct t that the server fills in when t
 // is part of an object of the given kind. A built-in type inside a custom
-// resource gets none: only the CRD's own schema counts there.
-func Defaults(kind, t *types.TypeName) []Default {
-	if kind.Pkg() == nil || t.Pkg() == nil || !strings.HasPrefix(Unvendored(kind.Pkg().Path()), builtInAPI) {
+// resource gets none: only the CRD's own schema counts there. A nil kind
+// stands for any built-in one.
+func Defaults(kind, t *types.Named) []Default {
+	if kind == nil {
+		return defaultsOf("", PathOf(t.Obj()), t.Obj().Name())
+	}
+	if !strings.HasPrefix(PathOf(kind.Obj()), builtInAPI) {
 		return nil
 	}
-	return defaultsOf(kind.Name(), Unvendored(t.Pkg().Path()), t.Name())
+	return defaultsOf(kind.Obj().Name(), PathOf(t.Obj()), t.Obj().Name())
 }
 
 func defaultsOf(kind, pkg, name string) []Default {

@@ -141,5 +141,5 @@ func Is(t types.Type) bool {
 // IsZero reports whether an origin is a field that was left out, or an empty constant.
 func IsZero(o flow.Origin) bool {
 	leftOut := o.Kind == flow.Built && o.Path != "" && o.Path[len(o.Path)-1] != '&'
-	return leftOut || o.Kind == flow.Constant && (o.Literal == "nil" || o.Literal == `""` || o.Literal == "0")
+	return leftOut || o.Kind == flow.Constant && (o.Literal == "nil" || o.Literal == `""` || o.Literal == "0" || o.Literal == "false")
 }

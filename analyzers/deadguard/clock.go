@@ -1,0 +1,105 @@
+package deadguard
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+)
+
+const stampLater = "so it always differs and every pass writes; stamp the time after the test, or keep the old one"
+
+// checkClock reports a side that always holds the current time.
+func (c *checker) checkClock(test comparison) bool {
+	if !c.aboutObject(test) && !slices.ContainsFunc(test.sides[:], func(side ssa.Value) bool { return len(c.guards.Of(side).Readings) > 0 }) {
+		return false
+	}
+	for side, v := range test.sides {
+		path, where := c.stamped(test, v)
+		other := test.sides[1-side]
+		if where == "" || slices.ContainsFunc(test.ignored, func(name string) bool { return ignoresTime(name, path) }) {
+			continue
+		}
+		if !slices.ContainsFunc(c.Flow.Ingredients(other, path, test.call), func(o flow.Origin) bool { return o.Kind == flow.Clock && o.Where == where }) {
+			c.Reportf(test.call.Pos(), "%s holds the current time, taken at %s, %s", c.name(test, side), where, stampLater)
+			return true
+		}
+	}
+	return false
+}
+
+func ignoresTime(name string, path flow.Path) bool {
+	return strings.HasSuffix(name, ".Time") || strings.Contains(name, "/") || strings.Contains(string(path), "."+name)
+}
+
+// stamped returns a part of v that certainly holds the current time, and where that is taken.
+func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, string) {
+	for _, path := range c.Flow.Parts(v, "", test.call) {
+		if t := path.TypeIn(v.Type()); t != nil && holdsTime(t) {
+			if _, pointer := t.(*types.Pointer); pointer {
+				path += "*"
+			}
+			if where := now(c.Flow.Origins(v, path, test.call), func() []flow.Origin { return c.Flow.Ingredients(v, path, test.call) }); where != "" {
+				return path, where
+			}
+		}
+	}
+	// A key of a map is one element among others.
+	for _, store := range c.changes(v, test.call) {
+		if _, keyed := store.Inner.(*ssa.MapUpdate); keyed && c.Flow.Dominates(store.At, test.call) && store.At == store.Inner {
+			if where := c.storesNow(store); where != "" {
+				path, _ := store.Place.Cut(c.Flow.PlaceOf(v))
+				return path, where
+			}
+		}
+	}
+	return "", ""
+}
+
+func holdsTime(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsString != 0 ||
+		library.IsType(t, library.MetaV1, "Time", "MicroTime") || library.IsType(t, "time", "Time")
+}
+
+// now returns where a value was read from the clock, if it is nothing but the
+// current time or a rendering of it.
+func now(origins []flow.Origin, ingredients func() []flow.Origin) string {
+	isClock := func(o flow.Origin) bool { return o.Kind == flow.Clock }
+	if len(origins) == 0 {
+		return ""
+	}
+	if len(origins) == 1 && origins[0].Kind == flow.Computed {
+		origins = slices.DeleteFunc(slices.Clone(ingredients()), func(o flow.Origin) bool { return !isClock(o) })
+	}
+	if len(origins) == 0 || slices.ContainsFunc(origins, func(o flow.Origin) bool { return !isClock(o) }) {
+		return ""
+	}
+	return origins[0].Where
+}
+
+func (c *checker) storesNow(store *flow.Store) string {
+	if store.Value == nil || !holdsTime(store.Value.Type()) {
+		return ""
+	}
+	path := contents(store.Value)
+	return now(c.Flow.Assigned(store, path), func() []flow.Origin { return c.Flow.AssignedIngredients(store, path) })
+}
+
+// checkMutatedClock reports a mutate function that always stamps the time.
+func (c *checker) checkMutatedClock(edit object.Edit) bool {
+	where := c.storesNow(edit.Store)
+	if where == "" || slices.ContainsFunc(append(slices.Clip(edit.Via), edit.Store.At), c.conditional) {
+		return false
+	}
+	c.Reportf(flow.Pos(edit.Store.At), "after the mutate function %s holds the current time, taken at %s, so it always differs and every pass writes; stamp the time only when something else changed",
+		c.StoreName(edit.Store), where)
+	return true
+}
+
+func (c *checker) conditional(instr ssa.Instruction) bool { return len(c.guards.Tests(instr)) > 0 }

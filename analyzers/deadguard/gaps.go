@@ -1,0 +1,163 @@
+package deadguard
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+// A gap is a field that a value lacks and that the server fills in.
+type gap struct {
+	path  flow.Path
+	field string
+	// doubtful means that the code does not show the part that the field is
+	// in, and the part may well be absent or complete.
+	doubtful bool
+}
+
+// A survey finds the gaps of one value.
+type survey struct {
+	*checker
+	kind    *types.Named
+	origins func(flow.Path) []flow.Origin
+	isLive  func(flow.Origin) bool
+	// presumes means that a part which the code does not show lacks its defaults.
+	presumes bool
+	ignored  []string
+	gaps     []gap
+}
+
+// walk surveys the part of the value at path, which has type t.
+func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
+	if !s.hasDefaults(t) || path.Recursive() || slices.Contains(s.ignored, library.TypeName(t)) {
+		return
+	}
+	switch inner := t.Underlying().(type) {
+	case *types.Pointer:
+		s.walk(inner.Elem(), path+"*", optional || path != "")
+	case *types.Slice:
+		s.walk(inner.Elem(), path+"[]", optional || path != "" && !neverEmpty(path))
+	case *types.Struct:
+		parents := s.origins(path)
+		if len(parents) == 0 {
+			return
+		}
+		for field := range inner.Fields() {
+			if slices.Contains(s.ignored, field.Name()) || slices.Contains(s.ignored, library.TypeName(field.Type())) {
+				continue
+			}
+			inside := path + flow.Path("."+field.Name())
+			if marked := s.marked(field); marked || s.applies(t, field, path, parents) {
+				if lacks, presumed := s.lacks(field.Type(), inside, parents); lacks {
+					s.gaps = append(s.gaps, gap{inside, field.Name(), presumed && (optional || marked || unknown(parents))})
+					continue
+				}
+			}
+			s.walk(field.Type(), inside, optional)
+		}
+	}
+}
+
+func neverEmpty(path flow.Path) bool { return strings.HasSuffix(string(path), ".Containers") }
+
+func unknown(origins []flow.Origin) bool {
+	return slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Kind == flow.Unknown })
+}
+
+func (c *checker) marked(field *types.Var) bool {
+	return field.Pkg() != nil && c.ImportObjectFact(field.Origin(), new(defaulted))
+}
+
+// applies reports whether the table has a default for a field of the struct at path.
+func (s *survey) applies(owner types.Type, field *types.Var, path flow.Path, parents []flow.Origin) bool {
+	named := library.Named(owner)
+	return named != nil && slices.ContainsFunc(library.Defaults(s.kind, named), func(d library.Default) bool {
+		if d.Field != field.Name() || d.If == "" {
+			return d.Field == field.Name()
+		}
+		sibling := path + flow.Path("."+d.If)
+		if lacks, _ := s.lacks(types.Typ[types.String], sibling, parents); lacks {
+			return d.Applies("")
+		}
+		origins := s.origins(sibling)
+		return len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool {
+			text, constant := o.Text()
+			return !constant || !d.Applies(text)
+		})
+	})
+}
+
+// lacks reports whether the field at path is left zero on every way, and
+// whether that is only presumed. The struct around it has the origins parents.
+func (s *survey) lacks(t types.Type, path flow.Path, parents []flow.Origin) (lacks, presumed bool) {
+	origins := s.origins(path)
+	for _, o := range origins {
+		inherited := slices.ContainsFunc(parents, func(parent flow.Origin) bool {
+			return parent.Kind == o.Kind && parent.Value == o.Value && o.Path != parent.Path && o.Path.Within(parent.Path)
+		})
+		switch {
+		case s.isLive(o):
+			return false, false
+		case object.IsZero(o):
+		case inherited && s.presumes && o.Kind != flow.Built:
+			presumed = true
+		default:
+			return false, false
+		}
+	}
+	// A struct is assigned field by field.
+	if inner, ok := t.Underlying().(*types.Struct); ok && !presumed {
+		for field := range inner.Fields() {
+			if lacks, _ := s.lacks(field.Type(), path+flow.Path("."+field.Name()), parents); !lacks {
+				return false, false
+			}
+		}
+	}
+	return len(origins) > 0, presumed
+}
+
+type defaultingKey struct{ kind, t *types.Named }
+
+// hasDefaults reports whether the server fills in anything inside a value of type t.
+func (s *survey) hasDefaults(t types.Type) bool {
+	switch inner := t.Underlying().(type) {
+	case *types.Pointer:
+		return s.hasDefaults(inner.Elem())
+	case *types.Slice:
+		return s.hasDefaults(inner.Elem())
+	case *types.Struct:
+		key := defaultingKey{s.kind, library.Named(t)}
+		has, known := s.defaulting[key]
+		if !known && key.t != nil {
+			s.defaulting[key] = false // ends recursion
+			has = len(library.Defaults(s.kind, key.t)) > 0
+			for field := range inner.Fields() {
+				has = has || s.marked(field) || s.hasDefaults(field.Type())
+			}
+			s.defaulting[key] = has
+		}
+		return has
+	}
+	return false
+}
+
+// describe names some of the gaps, and reports whether all are doubtful.
+func describe(gaps []gap) (fields string, doubtful bool) {
+	const examples = 3
+	doubtful = !slices.ContainsFunc(gaps, func(g gap) bool { return !g.doubtful })
+	var names []string
+	for _, g := range gaps {
+		if g.doubtful == doubtful && !slices.Contains(names, g.field) {
+			names = append(names, g.field)
+		}
+	}
+	if len(names) > examples {
+		names = append(names[:examples], "more")
+	}
+	return rule.List(names), doubtful
+}

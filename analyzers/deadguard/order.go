@@ -1,0 +1,193 @@
+package deadguard
+
+import (
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+// checkMapOrder reports lists that are filled in map order and never sorted.
+func (c *checker) checkMapOrder() {
+	for _, fn := range c.Flow.Functions {
+		for _, site := range c.Flow.Calls(fn) {
+			call, ok := site.(*ssa.Call)
+			if !ok || !isBuiltin(call, "append") || !c.accumulatesOverMap(call) {
+				continue
+			}
+			s := &spread{checker: c, seen: map[ssa.Value]bool{}}
+			if s.follow(call); s.sorted || s.compared == "" && !s.stored {
+				continue
+			}
+			harm := "so an object that holds it looks changed on most passes"
+			if s.compared != "" {
+				harm = "so the comparison at " + s.compared + " sees a change on most passes"
+			}
+			c.Report(rule.Finding{
+				Pos: call.Pos(), Strict: s.compared == "",
+				Message: rule.Name(c.ArgExpr(call, call.Call.Args[0]), "the list") + " is filled in map order, " + harm + "; sort it, or range over the sorted keys",
+			})
+		}
+	}
+}
+
+func isBuiltin(call *ssa.Call, name string) bool {
+	builtin, ok := call.Call.Value.(*ssa.Builtin)
+	return ok && builtin.Name() == name
+}
+
+// accumulatesOverMap reports whether an append adds to one list in every round
+// of a loop over a map. Under a test, it may add no more than one element.
+func (c *checker) accumulatesOverMap(call *ssa.Call) bool {
+	for _, test := range c.Flow.Holds(call) {
+		more, ok := test.Cond.(*ssa.Extract)
+		if !ok {
+			continue
+		}
+		if next, ok := more.Tuple.(*ssa.Next); ok && !next.IsString && test.Truth && c.Flow.Reaches(call, next) {
+			list := c.Flow.PlaceOf(call.Call.Args[0])
+			made, ok := list.Root.(ssa.Instruction)
+			outside := !ok || !test.Taken().Dominates(made.Block())
+			if phi, ok := list.Root.(*ssa.Phi); ok && !outside {
+				outside = slices.ContainsFunc(c.Flow.Origins(phi, "", call), func(o flow.Origin) bool { return o.Value == call }) && c.carriedBy(next.Block(), phi.Comment)
+			}
+			_, keyed := call.Call.Args[0].(*ssa.Lookup)
+			return outside && !keyed && !picksOne(c.Flow.Holds(call), next)
+		}
+	}
+	return false
+}
+
+// carriedBy reports whether a variable lives across the rounds of a loop.
+func (c *checker) carriedBy(header *ssa.BasicBlock, variable string) bool {
+	return slices.ContainsFunc(header.Instrs, func(instr ssa.Instruction) bool {
+		phi, ok := instr.(*ssa.Phi)
+		return ok && phi.Comment == variable
+	})
+}
+
+// picksOne reports whether the outcomes include the key of a map loop being equal to something.
+func picksOne(outcomes []flow.Branch, next *ssa.Next) bool {
+	isKey := func(v ssa.Value) bool {
+		key, ok := v.(*ssa.Extract)
+		return ok && key.Tuple == next && key.Index == 1
+	}
+	return slices.ContainsFunc(outcomes, func(b flow.Branch) bool {
+		test, ok := b.Cond.(*ssa.BinOp)
+		return ok && (isKey(test.X) || isKey(test.Y)) && b.Truth == (test.Op.String() == "==")
+	})
+}
+
+// A spread follows an unordered list forwards, to what is done with it.
+type spread struct {
+	*checker
+	seen     map[ssa.Value]bool
+	sorted   bool
+	stored   bool   // in a field of an API type
+	compared string // where
+}
+
+func (s *spread) follow(v ssa.Value) {
+	if s.seen[v] {
+		return
+	}
+	s.seen[v] = true
+	for _, user := range *v.Referrers() {
+		switch user := user.(type) {
+		case *ssa.Phi, *ssa.Slice, *ssa.MakeInterface, *ssa.ChangeType, *ssa.Convert:
+			s.follow(user.(ssa.Value))
+		case *ssa.Store:
+			s.store(user)
+		case *ssa.Return:
+			for _, call := range s.Flow.Callers(user.Parent()) {
+				s.result(call.Site, slices.Index(user.Results, v))
+			}
+		case *ssa.Call:
+			s.call(user, v)
+		}
+	}
+}
+
+func (s *spread) result(site ssa.CallInstruction, index int) {
+	call, ok := site.(*ssa.Call)
+	if !ok {
+		return
+	}
+	if _, several := call.Type().(*types.Tuple); !several {
+		s.follow(call)
+	}
+	for _, user := range *call.Referrers() {
+		if result, ok := user.(*ssa.Extract); ok && result.Index == index {
+			s.follow(result)
+		}
+	}
+}
+
+func (s *spread) call(call *ssa.Call, list ssa.Value) {
+	switch {
+	case isBuiltin(call, "append"), library.CalleeName(&call.Call) == "strings.Join":
+		s.follow(call)
+	case library.Sorts(&call.Call):
+		s.sorted = true
+	default:
+		for _, test := range s.comparisons {
+			if test.call == call && len(test.call.Call.Args) > 0 && !test.hasOptions() && s.aboutObject(test) {
+				s.compared = s.Flow.Where(call.Pos())
+			}
+		}
+		for _, callee := range s.Flow.Callees(call) {
+			if i := slices.Index(callee.Args, list); callee.Body != nil && i >= 0 && i < len(callee.Body.Params) {
+				s.sorted = s.sorted || s.sortsAny(callee.Body, list.Type())
+			}
+		}
+	}
+}
+
+// sortsAny reports whether a function sorts a list of type t.
+func (s *spread) sortsAny(fn *ssa.Function, t types.Type) bool {
+	return slices.ContainsFunc(s.Flow.Calls(fn), func(site ssa.CallInstruction) bool {
+		return library.Sorts(site.Common()) && slices.ContainsFunc(site.Common().Args, func(arg ssa.Value) bool {
+			return types.Identical(library.Unwrap(arg).Type().Underlying(), t.Underlying())
+		})
+	})
+}
+
+func (s *spread) store(store *ssa.Store) {
+	field, ok := store.Addr.(*ssa.FieldAddr)
+	if !ok {
+		for _, load := range s.Flow.Readers(store) {
+			s.follow(load)
+		}
+		return
+	}
+	if library.Method(field.X.Type(), "DeepCopyInto") == nil {
+		return
+	}
+	s.stored = true
+	s.sorted = s.sorted || s.sortsAny(store.Parent(), store.Val.Type())
+	for _, caller := range s.Flow.Callers(store.Parent()) {
+		s.sorted = s.sorted || s.sortsAny(caller.Site.Parent(), store.Val.Type())
+	}
+	if i := slices.IndexFunc(s.mutations, func(edit object.Edit) bool { return edit.Store.At == store }); i >= 0 {
+		s.compared = s.Flow.Where(flow.Pos(store))
+	}
+	place := s.Flow.PlaceAt(store.Addr, "*")
+	for _, test := range s.comparisons {
+		for _, side := range test.sides {
+			if place.Within(s.Flow.PlaceAt(side, contents(side))) && s.Flow.Reaches(store, test.call) && !test.hasOptions() {
+				s.compared = s.Flow.Where(test.call.Pos())
+			}
+		}
+	}
+}
+
+// hasOptions reports whether options, which may sort, are given.
+func (test comparison) hasOptions() bool {
+	operands, _ := library.ComparisonOf(&test.call.Call)
+	return operands.Options != nil
+}

@@ -1,0 +1,158 @@
+// Package deadguard holds guards that cannot tell, and some that can.
+package deadguard
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sort"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+func PointerAndValue(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod.Status.DeepCopy()
+	pod.Status.Message = "ready"
+	if !reflect.DeepEqual(before, pod.Status) { // want `before is a pointer and pod.Status is a value`
+		_ = c.Status().Update(ctx, pod)
+	}
+	if !equality.Semantic.DeepEqual(pod.Status, before) { // want `before is a pointer`
+		_ = c.Status().Update(ctx, pod)
+	}
+	if !reflect.DeepEqual(*before, pod.Status) || !reflect.DeepEqual(before, &pod.Status) {
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func Alias(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod
+	pod.Status.Message = "ready"
+	if !reflect.DeepEqual(before.Status, pod.Status) { // want `are the same value`
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func PointerAlias(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := &pod.Status
+	pod.Status.Message = "ready"
+	if !reflect.DeepEqual(*before, pod.Status) { // want `are the same value`
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func MapAlias(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod.Labels
+	pod.Labels["ready"] = "true"
+	if !reflect.DeepEqual(before, pod.Labels) { // want `share`
+		_ = c.Update(ctx, pod)
+	}
+}
+
+func ShallowCopy(ctx context.Context, c client.Client, service *corev1.Service) {
+	before := service.Status
+	meta.SetStatusCondition(&service.Status.Conditions, metav1.Condition{Type: "Ready"})
+	if !reflect.DeepEqual(before, service.Status) { // want `share`
+		_ = c.Status().Update(ctx, service)
+	}
+}
+
+func ShallowCopyIsEnough(ctx context.Context, c client.Client, pod *corev1.Pod, ours map[string]string) {
+	before, labels := pod.Status, pod.Labels
+	pod.Status.Message = "ready"
+	pod.Labels = ours
+	if !reflect.DeepEqual(before, pod.Status) || !reflect.DeepEqual(labels, pod.Labels) {
+		_ = c.Update(ctx, pod)
+	}
+}
+
+func LateSnapshot(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	pod.Status.Message = "ready"
+	before := pod.DeepCopy()
+	if !reflect.DeepEqual(before.Status, pod.Status) { // want `after the change at sides.go:\d+`
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func DeferredTest(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod.DeepCopy()
+	defer func() {
+		if !reflect.DeepEqual(before.Status, pod.Status) {
+			_ = c.Status().Update(ctx, pod)
+		}
+	}()
+	pod.Status.Message = "ready"
+}
+
+func ChangedOutOfView(ctx context.Context, c client.Client, pod *corev1.Pod, change func(*corev1.Pod)) {
+	pod.Status.Message = "ready"
+	before := pod.DeepCopy()
+	change(pod)
+	if !reflect.DeepEqual(before.Status, pod.Status) {
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func ready() []metav1.Condition {
+	return []metav1.Condition{{Type: "Ready", LastTransitionTime: metav1.Now()}}
+}
+
+func Clock(ctx context.Context, c client.Client, service *corev1.Service) {
+	if conditions := ready(); !reflect.DeepEqual(conditions, service.Status.Conditions) { // want `holds the current time`
+		service.Status.Conditions = conditions
+		_ = c.Status().Update(ctx, service)
+	}
+}
+
+func StampedBefore(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod.Status.DeepCopy()
+	pod.Status.StartTime = new(metav1.Now())
+	if !reflect.DeepEqual(before, &pod.Status) { // want `holds the current time`
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func StampedOnce(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod.Status.DeepCopy()
+	if pod.Status.StartTime == nil {
+		pod.Status.StartTime = new(metav1.Now())
+	}
+	if !reflect.DeepEqual(before, &pod.Status) {
+		pod.Status.StartTime = new(metav1.Now())
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func TimeKept(ctx context.Context, c client.Client, service *corev1.Service) {
+	before := service.Status.DeepCopy()
+	meta.SetStatusCondition(&service.Status.Conditions, metav1.Condition{Type: "Ready", LastTransitionTime: metav1.Now()})
+	if !reflect.DeepEqual(before, &service.Status) {
+		_ = c.Status().Update(ctx, service)
+	}
+}
+
+func MapOrder(ctx context.Context, c client.Client, service *corev1.Service, addresses map[string]bool) {
+	var unsorted, sorted, alsoSorted []string
+	for address := range addresses {
+		unsorted = append(unsorted, address) // want `map order`
+		sorted = append(sorted, address)
+		alsoSorted = append(alsoSorted, address)
+	}
+	sort.Strings(sorted)
+	slices.Sort(alsoSorted)
+	live := service.Spec.ExternalIPs
+	if !slices.Equal(live, unsorted) || !slices.Equal(live, sorted) || !reflect.DeepEqual(live, alsoSorted) {
+		_ = c.Update(ctx, service)
+	}
+}
+
+func Environment(values map[string]string) corev1.Container {
+	var env []corev1.EnvVar
+	for name, value := range values {
+		env = append(env, corev1.EnvVar{Name: name, Value: value}) // strict `map order`
+	}
+	return corev1.Container{Env: env}
+}

@@ -8,5 +8,5 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	apiserver.Main(m, "../widget/crd")
+	apiserver.Main(m, "../widget/crd", "../gadget/crd", "../stack/crd")
 }

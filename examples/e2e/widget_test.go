@@ -5,6 +5,7 @@ import (
 
 	"github.com/statuskit/statuskit/examples/internal/contention"
 	"github.com/statuskit/statuskit/examples/widget/faulty"
+	"github.com/statuskit/statuskit/examples/widget/fixed"
 )
 
 func TestFaultyWidgetOperatorConflictsAndKeepsWriting(t *testing.T) {
@@ -18,5 +19,13 @@ func TestFaultyWidgetOperatorConflictsAndKeepsWriting(t *testing.T) {
 	}
 	if counts.IdleRequests == counts.IdleStatusWrites {
 		t.Error("it updated no Deployment when idle")
+	}
+}
+
+func TestFixedWidgetOperatorHasNoErrorsAndIsSilentWhenIdle(t *testing.T) {
+	counts := contention.Measure(t, fixed.Setup)
+	t.Logf("%+v", counts)
+	if counts != (contention.Counts{}) {
+		t.Error("want no errors and no idle requests")
 	}
 }

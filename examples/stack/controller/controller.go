@@ -1,0 +1,93 @@
+// Package controller is the Stack controller. It shows what the +statusgen:
+// markers on the Stack type generate: a typed condition, a summary, times in
+// list entries and a rollout, with a hook that makes Events and metrics.
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	v1 "github.com/statuskit/statuskit/examples/stack/api/v1"
+	"github.com/statuskit/statuskit/examples/stack/controller/status/stackstatus"
+)
+
+//go:generate statusgen -out ./status ../api/v1
+
+const (
+	name = "stack-controller"
+	// Grace is how long an error may last before the Stack is Degraded.
+	Grace = 2 * time.Minute
+)
+
+// Reconciler runs a Deployment for each component of a Stack.
+type Reconciler struct {
+	client.Client
+	status *stackstatus.Writer
+}
+
+// Setup adds the controller to mgr. All times in the status come from now.
+func Setup(mgr ctrl.Manager, now func() time.Time) error {
+	r := &Reconciler{
+		Client: mgr.GetClient(),
+		status: stackstatus.NewWriter(name, stackstatus.WithClock(now), stackstatus.WithHook(announce(mgr.GetEventRecorder(name)))),
+	}
+	return ctrl.NewControllerManagedBy(mgr).For(&v1.Stack{}).Owns(&appsv1.Deployment{}).Complete(r)
+}
+
+// Reconcile brings one Stack's Deployments and status up to date.
+func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	stack := &v1.Stack{}
+	if err := r.Get(ctx, req.NamespacedName, stack); err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err)
+	}
+	r.status.Begin(stack)
+
+	if _, err := version.ParseSemantic(stack.Spec.Version); err != nil {
+		stackstatus.Stalled.MarkTrue(stack, stackstatus.StalledBadVersion, err.Error())
+		return ctrl.Result{}, r.status.Apply(ctx, r.Client, stack)
+	}
+	stackstatus.Stalled.MarkFalse(stack, stackstatus.StalledGoodVersion, "")
+
+	rollout := stackstatus.Rollout{Serving: true, AtTarget: true, Grace: Grace, Reason: "ComponentFailed", Message: "The target is " + stack.Spec.Version}
+	stack.Status.Components = nil // the writer keeps the times of entries that come back unchanged
+	for _, component := range stack.Spec.Components {
+		deployment, err := r.deploy(ctx, stack, component)
+		if err != nil {
+			return ctrl.Result{}, fmt.Errorf("deploying %s: %w", component, err)
+		}
+		stack.Status.Components = append(stack.Status.Components, describe(stack, component, deployment))
+		rollout.Serving = rollout.Serving && serving(deployment)
+		rollout.AtTarget = rollout.AtTarget && rolledOut(deployment)
+		rollout.Err = errors.Join(rollout.Err, failure(deployment))
+	}
+	if rollout.AtTarget {
+		stack.Status.Version = stack.Spec.Version
+	}
+	graceLeft := r.status.SetRollout(stack, rollout)
+
+	if err := r.status.Apply(ctx, r.Client, stack); err != nil {
+		return ctrl.Result{}, err
+	}
+	return ctrl.Result{RequeueAfter: graceLeft}, nil
+}
+
+func describe(stack *v1.Stack, component string, deployment *appsv1.Deployment) v1.ComponentStatus {
+	entry := v1.ComponentStatus{Name: component, Phase: v1.Updating}
+	if rolledOut(deployment) {
+		entry.Phase = v1.Current
+	}
+	if serving(deployment) {
+		stackstatus.SetComponentsCondition(stack, &entry, "Serving", metav1.ConditionTrue, "ReplicaAvailable", "")
+	} else {
+		stackstatus.SetComponentsCondition(stack, &entry, "Serving", metav1.ConditionFalse, "NoReplicaAvailable", "")
+	}
+	return entry
+}

@@ -44,6 +44,14 @@ compare:
 	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
 	cd testdata/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000
 
+# DIR is the module to measure statusvet on. COLD=1 adds go vet on an empty cache.
+DIR ?= examples
+RUNS ?= 5
+bench: download
+	go test ./cmd/statusvet -run '^$$' -bench . -benchtime 1x -timeout 0 \
+		-dir "$$(cd "$(DIR)" && pwd)" -runs $(RUNS) $(if $(COLD),-cold)
+	@$(call each,$(MODULES),go test -run '^$$' -bench . -timeout 0 $$(go list ./... | grep -v '/cmd/statusvet$$'))
+
 # Listing fetches just the modules that the packages and their tests import.
 download:
 	@$(call each,$(ALL_MODULES),go list -deps -test ./... >/dev/null)

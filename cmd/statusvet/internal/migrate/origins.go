@@ -144,7 +144,7 @@ func (s *search) readsInto(object ssa.Value) []ssa.CallInstruction {
 			if !ok || calleeName(call) != "Get" || len(arguments(call)) <= objectOfGet || arguments(call)[objectOfGet] != alias {
 				continue
 			}
-			if into, ok := types.Unalias(alias.Type()).(*types.Named); ok && inPackage(into.Obj(), controllerRuntime) {
+			if into, ok := types.Unalias(alias.Type()).(*types.Named); ok && inControllerRuntime(into.Obj()) {
 				reads = append(reads, call)
 			}
 		}

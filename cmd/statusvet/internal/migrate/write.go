@@ -7,14 +7,13 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
 )
-
-const controllerRuntime = "sigs.k8s.io/controller-runtime/pkg/client"
 
 // A write is a call of UpdateStatus or Status().Update.
 type write struct {
@@ -75,7 +74,7 @@ func (w *write) findClient(c *code) bool {
 	}
 
 	status, ok := ast.Unparen(method.X).(*ast.CallExpr)
-	if !ok || method.Sel.Name != "Update" || !inPackage(typeutil.Callee(c.Info, w.call), controllerRuntime) {
+	if !ok || method.Sel.Name != "Update" || !inControllerRuntime(typeutil.Callee(c.Info, w.call)) {
 		return false
 	}
 	accessor, ok := ast.Unparen(status.Fun).(*ast.SelectorExpr)
@@ -104,8 +103,8 @@ func structOf(t types.Type) *types.Struct {
 	return s
 }
 
-func inPackage(object types.Object, path string) bool {
-	return object != nil && object.Pkg() != nil && object.Pkg().Path() == path
+func inControllerRuntime(object types.Object) bool {
+	return object != nil && object.Pkg() != nil && strings.Contains(object.Pkg().Path(), "sigs.k8s.io/controller-runtime/")
 }
 
 // fits reports why the writer cannot stand in for w.

@@ -3,6 +3,9 @@ package writer
 import (
 	"testing"
 
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	v1 "github.com/statuskit/statuskit/testdata/writer/api/v1"
 	"github.com/statuskit/statuskit/testdata/writer/status/widgetstatus"
 )
@@ -124,4 +127,58 @@ func TestSafeToApplyAgainAfterAFailure(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestSafeForItemsOfAListAndForAReusedVariable(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		writer, list := widgetstatus.NewWriter(manager), v1.WidgetList{Items: []v1.Widget{*r.widget(), *r.widget()}}
+		for i := range list.Items {
+			writer.Begin(&list.Items[i])
+		}
+		for i := range list.Items {
+			must(t, r.apply(writer, changed(&list.Items[i], count(1))))
+		}
+
+		var reused v1.Widget
+		for range 2 {
+			for _, item := range list.Items {
+				must(t, r.admin.Get(t.Context(), client.ObjectKeyFromObject(&item), &reused))
+				writer.Begin(&reused)
+				reused.Status.Count++
+				must(t, r.apply(writer, &reused))
+			}
+		}
+		r.wantRequests(6)
+		for _, item := range list.Items {
+			wantEqual(t, "the count", r.live(&item).Status.Count, 3)
+		}
+	})
+}
+
+// Reading into the same variable, with no new Begin, is how RetryOnConflict loops are written.
+func TestSafeToReadAgainAfterAConflict(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		writer := widgetstatus.NewWriter(manager)
+		w := begin(writer, r.widget(), count(1))
+		r.updateStatus(w, count(10))
+		wantConflict(t, r.apply(writer, w))
+		must(t, retry.RetryOnConflict(retry.DefaultRetry, func() error {
+			must(t, r.admin.Get(t.Context(), client.ObjectKeyFromObject(w), w))
+			w.Status.Count++
+			return r.apply(writer, w)
+		}))
+		wantEqual(t, "the count", r.live(w).Status.Count, 11)
+	})
+}
+
+// A dry run answers as though it had stored the status.
+func TestSafeUnderADryRun(t *testing.T) {
+	r, writer := newRig(t, false), widgetstatus.NewWriter(manager)
+	cached, wet := r.widget(), r.client
+	r.client = client.NewDryRunClient(wet)
+	r.reconcile(writer, cached, phase("A"))
+	wantEqual(t, "the phase after a dry run", r.live(cached).Status.Phase, "")
+	r.client = wet
+	r.reconcile(writer, cached, phase("A"))
+	wantEqual(t, "the phase", r.live(cached).Status.Phase, "A")
 }

@@ -5,7 +5,10 @@ import (
 	"testing"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
+	"github.com/statuskit/statuskit/testdata/apiserver"
 	v1 "github.com/statuskit/statuskit/testdata/writer/api/v1"
 	"github.com/statuskit/statuskit/testdata/writer/status/widgetstatus"
 )
@@ -232,6 +235,21 @@ func TestNeverTheWrongObject(t *testing.T) {
 			})
 		})
 	}
+}
+
+// A manager's client reads from a cache, which may still hold a deleted object.
+func TestNeverTheWrongObjectThroughACachedClient(t *testing.T) {
+	r, writer := newRig(t, false), widgetstatus.NewWriter(manager)
+	cached := r.widget()
+	frozen := fake.NewClientBuilder().WithScheme(scheme).WithObjects(cached.DeepCopy()).Build()
+	var err error
+	r.client, err = client.New(apiserver.Config(), client.Options{Scheme: scheme, Cache: &client.CacheOptions{Reader: frozen}})
+	must(t, err)
+
+	r.editSpec(cached)
+	r.reconcile(writer, cached, phase("A"))
+	must(t, r.admin.Delete(t.Context(), cached.DeepCopy()))
+	wantNotFound(t, r.apply(writer, begin(writer, cached, phase("B"))))
 }
 
 func TestNeverTheWrongObjectComesAheadOfAConflict(t *testing.T) {

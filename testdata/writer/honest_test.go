@@ -124,6 +124,16 @@ func TestHonestGenerationOfAConditionThatWasNotSetAgain(t *testing.T) {
 	})
 }
 
+func TestHonestGenerationOnAPointerStatus(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		writer, g := gizmoKind.newWriter(r, lead), gizmoKind.create(r, "subject")
+		writer.begin(g)
+		gizmoKind.setStatus(g, v1.GizmoStatus{})
+		must(t, writer.apply(g))
+		wantEqual(t, "the generation", gizmoKind.status(gizmoKind.live(r, g)).ObservedGeneration, 1)
+	})
+}
+
 func TestHonestGenerationIsLeftToItsOwner(t *testing.T) {
 	throughBothClients(t, func(t *testing.T, r *rig) {
 		w := r.reconcile(widgetstatus.NewWriter(manager, widgetstatus.Owns(widgetstatus.FieldPhase)), r.widget(), phase("A"))

@@ -4,4 +4,5 @@
 // generated from these packages:
 //
 //	github.com/statuskit/statuskit/testdata/writer/api/v1
+//	k8s.io/api/core/v1
 package internal

@@ -9,12 +9,17 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/cachedstatus"
 	"github.com/statuskit/statuskit/analyzers/cachemutation"
+	"github.com/statuskit/statuskit/analyzers/conditionfields"
+	"github.com/statuskit/statuskit/analyzers/conditionlist"
 	"github.com/statuskit/statuskit/analyzers/deadguard"
+	"github.com/statuskit/statuskit/analyzers/falseoutage"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/analyzers/loststatus"
 	"github.com/statuskit/statuskit/analyzers/lostupdate"
 	"github.com/statuskit/statuskit/analyzers/staleretry"
+	"github.com/statuskit/statuskit/analyzers/stuckcondition"
+	"github.com/statuskit/statuskit/analyzers/transitiontime"
 	"github.com/statuskit/statuskit/analyzers/unguardedupdate"
 	"github.com/statuskit/statuskit/analyzers/unsafeapply"
 )
@@ -24,10 +29,15 @@ import (
 var rules = []*analysis.Analyzer{
 	cachedstatus.Analyzer,
 	cachemutation.Analyzer,
+	conditionfields.Analyzer,
+	conditionlist.Analyzer,
 	deadguard.Analyzer,
+	falseoutage.Analyzer,
 	loststatus.Analyzer,
 	lostupdate.Analyzer,
 	staleretry.Analyzer,
+	stuckcondition.Analyzer,
+	transitiontime.Analyzer,
 	unguardedupdate.Analyzer,
 	unsafeapply.Analyzer,
 }

@@ -1,0 +1,117 @@
+// Package conditionfields reports conditions that the server rejects or that never settle.
+package conditionfields
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/statuskit/statuskit/analyzers/internal/condition"
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer is the conditionfields rule.
+var Analyzer = condition.Rule("conditionfields", doc, run)
+
+func run(pass *rule.Pass, m *condition.Model) {
+	for _, fn := range pass.Flow.Functions {
+		if fn.Parent() != nil {
+			continue
+		}
+		uses := m.Uses(fn)
+		// An entry may get its fields once it is in the list.
+		completed := slices.ContainsFunc(uses, func(use condition.Use) bool { return use.Is(condition.Edit) && use.Reason != nil && !use.Inherited })
+		for _, use := range uses {
+			if use.Op != condition.Set {
+				continue
+			}
+			if problem := fault(use.Effect, completed); problem != "" {
+				pass.Report(rule.Finding{Pos: flow.Pos(use.At), Message: problem})
+			}
+			if problem := risk(use.Effect); problem != "" {
+				pass.Report(rule.Finding{Pos: flow.Pos(use.At), Message: problem, Strict: true})
+			}
+		}
+	}
+}
+
+// supplied returns the first value of a kind that this function, and not a
+// callee, puts in the field.
+func supplied(values condition.Values, kind flow.Kind) (condition.Value, bool) {
+	for _, v := range values {
+		if v.Kind == kind && !v.Callee {
+			return v, true
+		}
+	}
+	return condition.Value{}, false
+}
+
+// leftEmpty reports whether this function leaves a field empty on every path.
+func leftEmpty(values condition.Values) bool {
+	return values.Only("") && !values[0].Callee
+}
+
+func fault(e condition.Effect, completed bool) string {
+	if _, ok := supplied(e.Reason, flow.ErrorText); ok {
+		return "the condition has error text as its reason, which must be one of a few CamelCase words; put the text in the message"
+	}
+	if e.Shape != nil {
+		completed = completed || e.Status.Only("") && e.Reason.Only("")
+		problem := cmp.Or(
+			rejected("type", e.Type, e.Shape.Type, completed),
+			rejected("status", e.Status, e.Shape.Status, completed),
+			rejected("reason", e.Reason, e.Shape.Reason, completed),
+		)
+		if problem != "" {
+			return "the condition's " + problem + ", so the server rejects the whole status"
+		}
+	}
+	if clock, ok := supplied(e.Message, flow.Clock); ok {
+		return fmt.Sprintf("the condition's message holds the current time or an elapsed time, from %s, so every pass changes the status; leave it out, or print a stored time", clock.Where)
+	}
+	return ""
+}
+
+var verb = regexp.MustCompile(`%[-+# 0-9.\[\]*]*[a-zA-Z]`)
+
+// rejected says which value of a field breaks its limits, or returns "".
+func rejected(name string, values condition.Values, limits condition.Limits, completed bool) string {
+	if leftEmpty(values) && !completed && limits.Violation("") != "" {
+		return name + " is empty"
+	}
+	for _, v := range values {
+		if v.Kind != flow.Constant || v.Callee || v.Text == "" {
+			continue
+		}
+		violation := limits.Violation(v.Text)
+		if v.Format {
+			// Only the fixed part is judged: no plausible filling may pass.
+			pattern := condition.Limits{Pattern: limits.Pattern}
+			for _, filling := range []string{"x", "X", "1"} {
+				if violation = pattern.Violation(verb.ReplaceAllString(v.Text, filling)); violation == "" {
+					break
+				}
+			}
+		}
+		if violation != "" {
+			return fmt.Sprintf("%s %q %s", name, v.Text, violation)
+		}
+	}
+	return ""
+}
+
+func risk(e condition.Effect) string {
+	if encoded, ok := supplied(e.Message, flow.JSON); ok {
+		return fmt.Sprintf("the condition has JSON in its message, from %s, which readers come to parse though no schema covers it; use typed status fields", encoded.Where)
+	}
+	if leftEmpty(e.Generation) {
+		return "the condition has no observedGeneration, so readers cannot tell which spec it describes; set it to the object's generation"
+	}
+	return ""
+}

@@ -1,0 +1,235 @@
+// Package conditionlist reports misuse of a list of conditions.
+package conditionlist
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/condition"
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer is the conditionlist rule.
+var Analyzer = condition.Rule("conditionlist", doc, run)
+
+func run(pass *rule.Pass, m *condition.Model) {
+	var sets []condition.Use
+	for _, use := range m.All() {
+		if use.Op == condition.Set {
+			sets = append(sets, use)
+		}
+	}
+	checkAppends(pass, m, sets)
+	for _, fn := range pass.Flow.Functions {
+		var elements []*ssa.IndexAddr
+		for _, block := range fn.Blocks {
+			for _, instr := range block.Instrs {
+				switch instr := instr.(type) {
+				case *ssa.IndexAddr:
+					elements = append(elements, instr)
+				case *ssa.Alloc:
+					if m.RangeCopy(instr) != nil {
+						checkCopy(pass, instr)
+					}
+				case *ssa.Call:
+					checkCall(pass, m, instr)
+				}
+			}
+		}
+		slices.SortStableFunc(elements, func(a, b *ssa.IndexAddr) int { return cmp.Compare(a.Pos(), b.Pos()) })
+		picked := map[flow.Place]bool{}
+		for _, element := range elements {
+			if list := pass.Flow.PlaceOf(element.X); !picked[list] {
+				picked[list] = checkPosition(pass, m, element, sets)
+			}
+		}
+	}
+}
+
+func checkAppends(pass *rule.Pass, m *condition.Model, sets []condition.Use) {
+	var findings condition.Findings
+	for _, use := range m.Unguarded(pass, condition.Appends) {
+		finding := rule.Finding{Strict: use.Is(condition.Occasional)}
+		search := "with no search for its type"
+		if use.Is(condition.Narrow) {
+			// Such a search is enough for a type that only ever has one status.
+			if hasOneStatus(use, sets) {
+				continue
+			}
+			search = "after a search that matches on more than the type"
+		} else {
+			finding.Fix = useSetter(pass, use.Entry())
+		}
+		finding.Message = fmt.Sprintf("appends a condition %s, so the list can hold that type twice; replace the old entry, as meta.SetStatusCondition does", search)
+		findings.Add(pass, use, finding)
+	}
+	findings.Report(pass)
+}
+
+func hasOneStatus(use condition.Use, sets []condition.Use) bool {
+	statuses := use.Status.Texts()
+	return use.Status.Known() && len(statuses) == 1 && !slices.ContainsFunc(sets, func(other condition.Use) bool {
+		return other.Type.Known() && other.Type.Overlaps(use.Type) && other.SameKind(use.Effect) && other.Status != nil && !other.Status.Only(statuses[0])
+	})
+}
+
+// checkPosition reports a first, last or other fixed entry of a stored list.
+func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, sets []condition.Use) bool {
+	named := condition.OfList(element.X.Type())
+	if named == nil || !isFixed(element.Index) || !m.Stored(element.X, "", element) || isArranged(pass, m, element) {
+		return false
+	}
+	// A project may well keep one condition in its own list. The built-in kinds do not.
+	var types []string
+	for _, set := range sets {
+		if set.Shape != nil && set.Shape.Name == library.TypeName(named) && set.Kind.Overlaps(m.KindOf(element.X)) {
+			types = append(types, set.Type.Texts()...)
+		}
+	}
+	slices.Sort(types)
+	pass.Report(rule.Finding{
+		Pos:     element.Pos(),
+		Strict:  !strings.HasPrefix(library.TypeName(named), "k8s.io/api") || library.IsType(named, library.MetaV1, "Condition") && len(slices.Compact(types)) < 2,
+		Message: "this picks a condition by its position, but the order of the list means nothing and changes as types are added; look the type up",
+	})
+	return true
+}
+
+// isFixed reports whether an index is a constant or counts back from the length.
+func isFixed(index ssa.Value) bool {
+	if back, ok := index.(*ssa.BinOp); ok && back.Op == token.SUB {
+		length, ok := back.X.(*ssa.Call)
+		return ok && length.Call.Value.Name() == "len" && isFixed(back.Y)
+	}
+	_, constant := index.(*ssa.Const)
+	return constant
+}
+
+// isArranged reports whether the function has sorted the list or added to it.
+func isArranged(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr) bool {
+	if slices.ContainsFunc(pass.Flow.Origins(element.X, "", element), func(o flow.Origin) bool { return o.Kind == flow.Built }) {
+		return true
+	}
+	return slices.ContainsFunc(pass.Flow.Calls(element.Parent()), func(call ssa.CallInstruction) bool {
+		return strings.Contains(strings.ToLower(library.CalleeName(call.Common())), "sort") && m.Before(call, element)
+	})
+}
+
+// checkCopy reports the first edit of a copy that nothing reads afterwards.
+func checkCopy(pass *rule.Pass, copied ssa.Value) {
+	var edits []ssa.Instruction
+	for _, store := range pass.Flow.Stores(copied.Parent()) {
+		if store.Place.Root == pass.Flow.PlaceOf(copied).Root && strings.HasPrefix(string(store.Place.Path), "*.") {
+			edits = append(edits, store.At)
+		}
+	}
+	if len(edits) == 0 {
+		return
+	}
+	var reads []ssa.Instruction
+	for _, user := range *copied.Referrers() {
+		switch user := user.(type) {
+		case *ssa.FieldAddr:
+			reads = append(reads, *user.Referrers()...)
+		case *ssa.BinOp:
+		case *ssa.Store:
+			if user.Addr != copied {
+				return
+			}
+		case *ssa.MakeClosure, *ssa.MakeInterface, *ssa.Phi:
+			return
+		default:
+			reads = append(reads, user)
+		}
+	}
+	for _, read := range reads {
+		if call, ok := read.(*ssa.Call); ok && (len(call.Call.Args) > 1 && slices.ContainsFunc(call.Call.Args, holdsList) || len(*call.Referrers()) > 0) {
+			return // it may keep the copy
+		}
+		if !slices.Contains(edits, read) && slices.ContainsFunc(edits, func(edit ssa.Instruction) bool { return follows(edit, read, copied) }) {
+			return
+		}
+	}
+	pass.Reportf(flow.Pos(edits[0]), "this edits a copy of a condition that is then dropped, so the list keeps the old value; edit the entry through its index, or write the copy back")
+}
+
+func holdsList(v ssa.Value) bool {
+	_, ok := condition.ListIn(v.Type())
+	return ok || library.IsObject(v.Type())
+}
+
+// follows reports whether read can run after edit and before the copy is made anew.
+func follows(edit, read ssa.Instruction, copied ssa.Value) bool {
+	instrs := edit.Block().Instrs
+	if slices.Contains(instrs[slices.Index(instrs, edit):], read) {
+		return true
+	}
+	seen := map[*ssa.BasicBlock]bool{copied.(ssa.Instruction).Block(): true}
+	for pending := slices.Clone(edit.Block().Succs); len(pending) > 0; pending = pending[1:] {
+		if block := pending[0]; !seen[block] {
+			if block == read.Block() {
+				return true
+			}
+			seen[block] = true
+			pending = append(pending, block.Succs...)
+		}
+	}
+	return false
+}
+
+func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call) {
+	if m.Callee(call).ReturnsList && len(*call.Referrers()) == 0 {
+		pass.Reportf(call.Pos(), "%s returns the new list of conditions, which is dropped, so the change is lost; assign the result", pass.CallName(call))
+	}
+	found, finds := m.FoundBy(call)
+	if found == nil {
+		return
+	}
+	if finds == condition.FindsCopy {
+		checkCopy(pass, call)
+	}
+	if m.Deref(call) == nil || m.NilTested(call) {
+		return
+	}
+	wanted := m.TypeOf(call, call)
+	if isEnsured(pass, m, call, wanted, map[*ssa.Function]bool{}) {
+		return
+	}
+	name := "the type"
+	if texts := wanted.Texts(); len(texts) == 1 {
+		name = texts[0]
+	}
+	pass.Reportf(call.Pos(), "%s returns nil when %s is absent, and its result is used with no test, so the controller panics; test it for nil", pass.CallName(call), name)
+}
+
+// isEnsured reports whether the type is set or tested before at, here or in a caller.
+func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted condition.Values, seen map[*ssa.Function]bool) bool {
+	for _, use := range m.Uses(at.Parent()) {
+		if use.At == at || use.Op != condition.Set && use.Op != condition.Test || !use.Type.Overlaps(wanted) || !m.Before(use.At, at) {
+			continue
+		}
+		if result, ok := use.At.(ssa.Value); ok {
+			if found, _ := m.FoundBy(result); found != nil && !m.NilTested(found) {
+				continue
+			}
+		}
+		return true
+	}
+	fn := flow.Outermost(at.Parent())
+	if seen[fn] {
+		return false
+	}
+	seen[fn] = true
+	return slices.ContainsFunc(pass.Flow.Callers(fn), func(call flow.Call) bool { return isEnsured(pass, m, call.Site, wanted, seen) })
+}

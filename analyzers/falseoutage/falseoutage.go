@@ -1,0 +1,192 @@
+// Package falseoutage reports Available made False because the operator is progressing or degraded.
+package falseoutage
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/condition"
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer is the falseoutage rule.
+var Analyzer = condition.Rule("falseoutage", doc, run)
+
+const (
+	available       = "Available"
+	clusterOperator = "github.com/openshift/api/config/v1.ClusterOperatorStatusCondition"
+	syncFailed      = "a sync failed"
+)
+
+// coupled has the conditions that say nothing of whether the operands serve.
+var coupled = []string{"Degraded", "Failing", "Progressing"}
+
+func run(pass *rule.Pass, m *condition.Model) {
+	for _, use := range m.All() {
+		if use.Op != condition.Set || !use.Type.Only(available) || !use.Status.Has(condition.False) || use.Is(condition.Initial) {
+			continue
+		}
+		if cause := causeOf(pass, m, use); cause != "" {
+			pass.Report(rule.Finding{
+				Pos:     flow.Pos(use.At),
+				Strict:  use.Shape == nil || use.Shape.Name != clusterOperator,
+				Message: fmt.Sprintf("Available is made False because %s, which reports an outage while the operands may still serve; derive it from their health", cause),
+			})
+		}
+	}
+}
+
+// causeOf says what makes Available False, if that is not the operands' health.
+func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) string {
+	for _, choice := range choices(pass, m, use) {
+		cause, healthy := "", false
+		for _, branch := range choice {
+			found, health := judge(pass, m, branch)
+			cause, healthy = cmp.Or(cause, found), healthy || health
+		}
+		if len(choice) == 0 && degradesToo(m, use) {
+			cause = "the operator is Degraded"
+		}
+		if cause != "" && !healthy {
+			return cause
+		}
+	}
+	return ""
+}
+
+// choices returns, for each place that picks False, the outcomes that lead there.
+func choices(pass *rule.Pass, m *condition.Model, use condition.Use) (all [][]flow.Branch) {
+	if use.Status.Only(condition.False) {
+		return [][]flow.Branch{nearest(pass, use.At)}
+	}
+	// The status is a variable, or a field of one, that the function assigns.
+	for _, block := range use.At.Parent().Blocks {
+		for _, instr := range block.Instrs {
+			switch instr := instr.(type) {
+			case *ssa.Phi:
+				for i, edge := range instr.Edges {
+					if picks(pass, edge, instr, use) {
+						all = append(all, m.Chooses(instr, i))
+					}
+				}
+			case *ssa.Store:
+				if from, field := condition.FieldAt(instr.Addr); field == condition.Status && isFalse(instr.Val) && feeds(pass, from, use) {
+					all = append(all, nearest(pass, instr))
+				}
+			}
+		}
+	}
+	return all
+}
+
+func isFalse(v ssa.Value) bool {
+	text, _ := library.StringConstant(v)
+	return text == condition.False
+}
+
+// picks reports whether an edge of phi is a False that ends up in the use.
+func picks(pass *rule.Pass, edge ssa.Value, phi *ssa.Phi, use condition.Use) bool {
+	return isFalse(edge) && slices.ContainsFunc(*phi.Referrers(), func(user ssa.Instruction) bool {
+		if store, ok := user.(*ssa.Store); ok {
+			from, field := condition.FieldAt(store.Addr)
+			return field == condition.Status && feeds(pass, from, use)
+		}
+		return user == use.At
+	})
+}
+
+// feeds reports whether a condition variable is the Available that the use stores.
+func feeds(pass *rule.Pass, variable ssa.Value, use condition.Use) bool {
+	return slices.ContainsFunc(pass.Flow.Origins(variable, "*.Type", use.At), func(o flow.Origin) bool {
+		text, _ := o.Text()
+		return text == available
+	})
+}
+
+// nearest returns the outcomes that lead into instr's branch. It leaves out the
+// earlier tests whose other side returned, as they only let the function go on.
+func nearest(pass *rule.Pass, instr ssa.Instruction) (branches []flow.Branch) {
+	for _, branch := range pass.Flow.Deciders(instr) {
+		if tested, isNil := branch.NilTest(); tested == nil || !isNil || !library.IsError(tested.Type()) {
+			branches = append(branches, branch)
+		}
+	}
+	return branches
+}
+
+// judge returns the cause that an outcome stands for, or else whether it tells
+// of the operands' health or of a first start.
+func judge(pass *rule.Pass, m *condition.Model, branch flow.Branch) (cause string, health bool) {
+	if err, isNil := branch.NilTest(); err != nil && library.IsError(err.Type()) {
+		if isNil {
+			return "", false
+		}
+		if comesFromCheck(pass, err, branch.If) {
+			return "", true
+		}
+		return syncFailed, false
+	}
+	_, isComparison := branch.Cond.(*ssa.BinOp)
+	holds := condition.HoldsEqual(branch) || !isComparison && branch.Truth
+	tests := m.TestsIn(branch.Cond)
+	for _, test := range tests {
+		if test.Type.Has(available) && !holds {
+			return "", true
+		}
+		for _, name := range coupled {
+			if holds && test.Type.Only(name) && isTrueTest(branch, test) {
+				cause = "the operator is " + name
+			}
+		}
+	}
+	return cause, len(tests) == 0 && readsStatus(pass, branch)
+}
+
+func isTrueTest(branch flow.Branch, test condition.Use) bool {
+	if comparison, ok := branch.Cond.(*ssa.BinOp); ok {
+		text, _ := library.StringConstant(comparison.Y)
+		return text == condition.True
+	}
+	return test.Status.Only(condition.True)
+}
+
+// comesFromCheck reports whether an error is made by code that sends no request.
+func comesFromCheck(pass *rule.Pass, err ssa.Value, at ssa.Instruction) bool {
+	return slices.ContainsFunc(pass.Flow.Trace(err, "", at), func(o flow.Origin) bool {
+		call, _ := o.Value.(*ssa.Call)
+		if call == nil {
+			return false
+		}
+		if verb := pass.Flow.ClientCall(call).Verb; verb != library.None {
+			return verb.Reads()
+		}
+		body := call.Call.StaticCallee()
+		return library.ReadsCache(&call.Call) || body != nil && body.Blocks != nil && !slices.ContainsFunc(pass.Flow.Reachable(body), func(fn *ssa.Function) bool {
+			return len(pass.Flow.Requests(fn)) > 0
+		})
+	})
+}
+
+// readsStatus reports whether a test takes in the status of another object.
+func readsStatus(pass *rule.Pass, branch flow.Branch) bool {
+	return slices.ContainsFunc(pass.Flow.TraceIngredients(branch.Cond, "", branch.If), func(o flow.Origin) bool {
+		return strings.Contains(string(o.Path), ".Status.")
+	})
+}
+
+// degradesToo reports whether Degraded is set True in the same breath.
+func degradesToo(m *condition.Model, use condition.Use) bool {
+	return slices.ContainsFunc(m.Uses(use.At.Parent()), func(other condition.Use) bool {
+		return other.Op == condition.Set && other.At.Block() == use.At.Block() && other.Type.Only("Degraded") && other.Status.Only(condition.True)
+	})
+}

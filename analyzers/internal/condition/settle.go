@@ -1,0 +1,244 @@
+package condition
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+)
+
+// settle judges each use in the light of the others and of the tests around it.
+func (b *body) settle() {
+	b.nameEdits()
+	b.learnFilter()
+	b.foldRemovals()
+	b.learnRestorer()
+	lookups, restores := b.where(Test, Remove), len(b.where(Restore)) > 0
+	for i := range b.uses {
+		use := &b.uses[i]
+		if use.Op == Test && use.Status == nil && !use.Inherited {
+			use.Status = b.statuses
+		}
+		if use.Op != Set && use.Op != Replace {
+			continue
+		}
+		b.addCircumstances(use)
+		if use.List.Fresh() || use.Is(Initial) && !use.Is(Appends) {
+			use.Traits &^= hazards
+		}
+		if restores || b.timeCopy != nil {
+			use.Traits &^= Overwrites | Empties
+		}
+		b.guardOverwrite(use)
+		b.guardAppend(use, lookups)
+		b.findRefill(use)
+		if use.Is(hazards) && use.entry == use.At {
+			use.Ignored = append(slices.Clip(use.Ignored), b.ignoredAt(use.At)...)
+		}
+	}
+}
+
+// where returns the uses with one of the operations.
+func (b *body) where(ops ...Op) []Use {
+	var found []Use
+	for _, use := range b.uses {
+		if slices.Contains(ops, use.Op) {
+			found = append(found, use)
+		}
+	}
+	return found
+}
+
+// isSetter reports whether the function stores whole conditions of its caller's choice.
+func (b *body) isSetter() bool {
+	return slices.ContainsFunc(b.uses, func(u Use) bool { return u.Op == Set && !u.Is(Edit) && u.Type.Open() })
+}
+
+// nameEdits works out which type each edit is of. In a setter the edits are
+// the other half of the append, and add nothing to it.
+func (b *body) nameEdits() {
+	setter := b.isSetter()
+	for i, use := range b.uses {
+		if store, ok := use.At.(*ssa.Store); ok && use.Is(Edit) {
+			from, _ := FieldAt(store.Addr)
+			b.uses[i].Type = b.TypeOf(from, store)
+		}
+	}
+	b.uses = slices.DeleteFunc(b.uses, func(u Use) bool {
+		_, own := u.At.(*ssa.Store)
+		return own && setter && u.Is(Edit) && !u.Type.Known() && !u.Status.Known() && u.Status != nil
+	})
+}
+
+// learnFilter turns the searches of a function that makes a list, and adds
+// nothing to it, into removals. Such a list does not count as a replacement.
+func (b *body) learnFilter() {
+	filters := (b.changesList || returnsList(b.fn)) && !b.editsEntry
+	for _, use := range b.uses {
+		filters = filters && use.Op != Set
+	}
+	searched := false
+	for i, use := range b.uses {
+		if _, own := use.At.(ssa.CallInstruction); use.Op == Test && !own {
+			searched = true
+			if filters {
+				b.uses[i].Op = Remove
+			}
+		}
+	}
+	b.uses = slices.DeleteFunc(b.uses, func(u Use) bool {
+		store, own := u.At.(*ssa.Store)
+		if u.Op != Replace || !own || u.Is(Empties) {
+			return false
+		}
+		return searched || b.examines(store.Val).Has(Type)
+	})
+}
+
+// foldRemovals makes one overwrite of a removal that is followed by a Set of
+// the same type.
+func (b *body) foldRemovals() {
+	for _, removal := range b.where(Remove) {
+		folded := false
+		for i, use := range b.uses {
+			if use.Op == Set && !use.Is(Edit) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) && b.flow.Dominates(removal.At, use.At) {
+				set := &b.uses[i]
+				if set.Is(KeepsTime) && (set.Time == nil || set.Time.Only("")) {
+					set.Time = Values{{Kind: flow.Clock, Where: b.flow.Where(flow.Pos(use.At))}}
+				}
+				if set.List == nil {
+					set.List = unknown
+				}
+				set.Traits = set.Traits&^(Appends|KeepsTime) | Overwrites
+				set.Where, set.entry, folded = b.flow.Where(flow.Pos(use.At)), use.At, true
+			}
+		}
+		if folded {
+			i := slices.IndexFunc(b.uses, func(u Use) bool { return u.Op == Remove && u.At == removal.At && u.Type.same(removal.Type) })
+			b.uses[i].Op = Test
+		}
+	}
+}
+
+// learnRestorer tells a setter that keeps the old time from a function that
+// restores the times of a whole list.
+func (b *body) learnRestorer() {
+	setter := b.isSetter()
+	for i, use := range b.uses {
+		if setter && use.Op == Set && use.entry == use.At && (b.timeCopy != nil || b.editsEntry && !use.Is(Overwrites) && b.compares.Has(Status)) {
+			b.uses[i].Traits |= KeepsTime
+		}
+	}
+	if b.restores && !setter {
+		b.add(b.timeCopy, Effect{Op: Restore})
+	}
+}
+
+// addCircumstances notes the states of the object that a use is limited to.
+func (b *body) addCircumstances(use *Use) {
+	s := b.stateAt(use.At)
+	_, called := use.At.(ssa.CallInstruction)
+	// In a setter, the branch for an absent condition is only half of the story.
+	half := use.entry == use.At && b.editsEntry || called && b.editsEntry && use.Type.Open()
+	if !half && (s.empty || slices.ContainsFunc(s.absent, use.Type.Overlaps)) || b.onCreated(use.At) {
+		use.Traits |= Initial
+	}
+	if b.InPhase(use.At, use.Kind) {
+		use.Traits |= Occasional
+	}
+	if s.deleting {
+		use.Traits &^= Empties
+	}
+}
+
+func (b *body) guardOverwrite(use *Use) {
+	if !use.Is(Overwrites) {
+		return
+	}
+	_, entry := use.At.(*ssa.Store)
+	switch guard := b.GuardOf(use.At); {
+	case !use.Time.All(flow.Clock, flow.Parameter), guard == StatusChanged:
+		use.Traits &^= Overwrites
+	case guard == AnyChange:
+		use.Traits |= Loose
+	case !entry && use.entry == use.At && b.Tested(use.At).Has(Type):
+		use.Traits &^= Overwrites // a new entry of a list that is being rebuilt
+	case b.comparedBeforeWrite(use.At):
+		use.Traits |= Loose
+	}
+}
+
+// comparedBeforeWrite reports whether a request that follows is sent only if a
+// comparison that leaves out the time finds a change.
+func (b *body) comparedBeforeWrite(at ssa.Instruction) bool {
+	for _, request := range b.flow.Requests(at.Parent()) {
+		if tested := b.Tested(request.Inner); tested.Has(Status) && !tested.Has(Time) && b.flow.Reaches(at, request.At) {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *body) guardAppend(use *Use, lookups []Use) {
+	if !use.Is(Appends) {
+		return
+	}
+	if use.Is(Initial) {
+		use.Traits &^= Appends
+		return
+	}
+	call, isAppend := use.At.(*ssa.Call)
+	isAppend = isAppend && isBuiltin(call, "append")
+	for _, lookup := range lookups {
+		if lookup.At == use.At || !lookup.Type.Overlaps(use.Type) || !b.Before(lookup.At, use.At) {
+			continue
+		}
+		// A caller's look-up is no search unless the call depends on it.
+		if !isAppend && lookup.Op == Test && !b.Tested(use.At).Has(Type) {
+			continue
+		}
+		if lookup.Op == Remove || !lookup.Is(Narrow) || b.editsEntry {
+			use.Traits &^= Appends | Narrow
+			if isAppend && !b.editsEntry && b.Tested(call) == Type {
+				use.Traits |= Initial
+			}
+			return
+		}
+		use.Traits |= Narrow
+	}
+}
+
+// findRefill looks for a Set that never runs without the emptying before it.
+// An emptying that nothing follows stays a hazard only if it always happens.
+func (b *body) findRefill(use *Use) {
+	if !use.Is(Empties) || use.Is(Refilled) {
+		return
+	}
+	for _, set := range b.uses {
+		if set.Op == Set && set.At != use.At && set.SameKind(use.Effect) && b.flow.Dominates(use.At, set.At) {
+			use.Traits |= Refilled
+			use.RefilledAt = b.flow.Where(flow.Pos(set.At))
+			if !set.Time.All(flow.Clock, flow.Constant) && set.Time != nil && !set.Time[0].Callee || b.GuardOf(use.At) != NoGuard {
+				use.Traits &^= Empties
+			}
+			return
+		}
+	}
+	for _, exit := range b.flow.Exits(use.At.Parent()) {
+		if !b.flow.Dominates(use.At, exit) {
+			use.Traits &^= Empties
+		}
+	}
+}
+
+func (b *body) ignoredAt(instr ssa.Instruction) (rules []string) {
+	for _, ignore := range b.ignores {
+		for _, name := range ignore.Rules {
+			if ignore.Covers(name, flow.Pos(instr)) {
+				rules = append(rules, name)
+			}
+		}
+	}
+	return rules
+}

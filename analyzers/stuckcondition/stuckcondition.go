@@ -1,0 +1,133 @@
+// Package stuckcondition reports a failure condition that is raised and never cleared.
+package stuckcondition
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/condition"
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+//go:embed doc.md
+var doc string
+
+// Analyzer is the stuckcondition rule.
+var Analyzer = condition.Rule("stuckcondition", doc, run)
+
+var failure = regexp.MustCompile(`(Degraded|Failing|Failed|Stalled|Error)$`)
+
+func run(pass *rule.Pass, m *condition.Model) {
+	uses := m.All()
+	var clears []condition.Use
+	for _, use := range uses {
+		if mayClear(pass, use) {
+			clears = append(clears, use)
+		}
+	}
+	var ends *terminals
+	judged := map[string]bool{}
+	for _, raise := range uses {
+		if raise.Op != condition.Set || !raise.Status.Has(condition.True) || raise.List.Fresh() || !pass.Flow.OnReconcilePath(raise.At.Parent()) {
+			continue
+		}
+		for _, name := range raise.Type.Texts() {
+			key := fmt.Sprint(name, raise.Kind.Texts())
+			if !failure.MatchString(name) || judged[key] {
+				continue
+			}
+			judged[key] = true
+			if slices.ContainsFunc(clears, func(use condition.Use) bool { return use.Type.May(name) && use.SameKind(raise.Effect) }) {
+				continue
+			}
+			if ends == nil {
+				ends = findTerminals(pass, m)
+			}
+			if !ends.include(pass, raise, name) {
+				report(pass, raise, name)
+			}
+		}
+	}
+}
+
+func report(pass *rule.Pass, raise condition.Use, name string) {
+	where := ""
+	if raise.Imported(pass.Flow) {
+		where = " at " + raise.Where
+	}
+	pass.Reportf(flow.Pos(raise.At), "%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where)
+}
+
+// mayClear reports whether a use can take back a condition that is True. One
+// that is in terms of parameters is judged at the calls, if there are any.
+func mayClear(pass *rule.Pass, use condition.Use) bool {
+	fn := flow.Outermost(use.At.Parent())
+	if (use.Type.Open() || use.Status.Open()) && (len(pass.Flow.Callers(fn)) > 0 || !pass.Flow.OnReconcilePath(fn)) || use.Is(condition.Initial) {
+		return false
+	}
+	switch use.Op {
+	case condition.Set:
+		return use.Status != nil && !use.Status.Only(condition.True)
+	case condition.Remove, condition.Replace:
+		return true
+	}
+	return false
+}
+
+// terminals are the states on which a controller returns early.
+type terminals struct {
+	conditions []condition.Use
+	phases     []string
+}
+
+func findTerminals(pass *rule.Pass, m *condition.Model) *terminals {
+	ends := &terminals{}
+	for _, fn := range pass.Flow.Functions {
+		seen := map[ssa.Value]bool{}
+		for _, ret := range flow.Returns(fn) {
+			for _, branch := range pass.Flow.Deciders(ret) {
+				if seen[branch.Cond] {
+					continue
+				}
+				seen[branch.Cond] = true
+				ends.conditions = append(ends.conditions, m.TestsIn(branch.Cond)...)
+				if test, ok := branch.Cond.(*ssa.BinOp); ok && isPhase(pass.Flow.PlaceOf(test.X)) {
+					if text, ok := library.StringConstant(test.Y); ok {
+						ends.phases = append(ends.phases, text)
+					}
+				}
+			}
+		}
+	}
+	return ends
+}
+
+func isPhase(place flow.Place) bool {
+	return strings.Contains(string(place.Path), ".Status.") && !strings.Contains(string(place.Path), "[]")
+}
+
+// include reports whether a raised condition is terminal, itself or by a phase
+// that is set with it.
+func (t *terminals) include(pass *rule.Pass, raise condition.Use, name string) bool {
+	if slices.ContainsFunc(t.conditions, func(test condition.Use) bool { return test.Type.Has(name) && test.SameKind(raise.Effect) }) {
+		return true
+	}
+	for _, store := range pass.Flow.Stores(raise.At.Parent()) {
+		if store.At.Block() != raise.At.Block() || !isPhase(store.Place) {
+			continue
+		}
+		for _, origin := range pass.Flow.Assigned(store, "") {
+			if text, ok := origin.Text(); ok && text != "" && slices.Contains(t.phases, text) {
+				return true
+			}
+		}
+	}
+	return false
+}

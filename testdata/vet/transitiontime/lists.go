@@ -1,0 +1,197 @@
+package transitiontime
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	api "example.com/vet/conditionapi"
+	"example.com/vet/transitiontime/helper"
+)
+
+type Reconciler struct{ client.Client }
+
+func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	b, c := &api.Backup{}, &api.Cluster{}
+	if err := r.Get(ctx, req.NamespacedName, b); err != nil {
+		return reconcile.Result{}, err
+	}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return reconcile.Result{}, err
+	}
+	switch len(req.Name) {
+	case 0:
+		replaceList(b)
+	case 1:
+		replaceKeepingTime(b)
+	case 2:
+		replaceEmptyList(b)
+	case 3:
+		replaceOnChange(b)
+	case 4:
+		replaceInPhase(b)
+	case 5:
+		overwrite(c)
+	case 6:
+		filterAndAppend(b)
+	case 7:
+		carelessHelper(c)
+	case 8:
+		carefulSetters(b, c)
+	case 9:
+		wipe(c)
+	case 10:
+		wipeInHelper(c)
+	case 11:
+		wipeDuringDeletion(c)
+	case 12:
+		rebuild(c)
+	case 13:
+		collect(c)
+	case 14:
+		b.Status = mergeWithNothing()
+	}
+	return reconcile.Result{}, r.Status().Update(ctx, b)
+}
+
+type Restorer struct{ client.Client }
+
+func (r *Restorer) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	c := &api.Cluster{}
+	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
+		return reconcile.Result{}, err
+	}
+	wipeAndRestore(c)
+	setAfterRestore(c)
+	return reconcile.Result{}, r.Status().Update(ctx, c)
+}
+
+func ready() metav1.Condition {
+	return metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue, Reason: "Fine", LastTransitionTime: metav1.Now()}
+}
+
+func replaceList(b *api.Backup) {
+	b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")} // want `stamped with the current time at types.go:\d+`
+}
+
+func since(old []api.Condition) metav1.Time {
+	for _, c := range old {
+		if c.Type == "Ready" && c.Status == corev1.ConditionTrue {
+			return c.LastTransitionTime
+		}
+	}
+	return metav1.Now()
+}
+
+func replaceKeepingTime(b *api.Backup) {
+	b.Status.Conditions = []api.Condition{{Type: "Ready", Status: corev1.ConditionTrue, LastTransitionTime: since(b.Status.Conditions)}}
+}
+
+func replaceEmptyList(b *api.Backup) {
+	if len(b.Status.Conditions) == 0 {
+		b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionUnknown, "")}
+	}
+}
+
+func replaceOnChange(b *api.Backup) {
+	if !b.Status.IsTrue("Ready") {
+		b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")}
+	}
+}
+
+func replaceInPhase(b *api.Backup) {
+	if b.Status.Phase == "Uploading" {
+		b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionFalse, "")} // strict "whether or not the status changed"
+	}
+}
+
+func overwrite(c *api.Cluster) {
+	next := ready()
+	for i, old := range c.Status.Conditions {
+		if old.Type == next.Type {
+			c.Status.Conditions[i] = next // want "whether or not the status changed"
+			return
+		}
+	}
+	c.Status.Conditions = append(c.Status.Conditions, next)
+}
+
+func filterAndAppend(b *api.Backup) {
+	b.Status.Conditions = append(api.Without(b.Status.Conditions, "Ready"), api.NewCondition("Ready", corev1.ConditionTrue, "")) // want "whether or not the status changed"
+}
+
+func carelessHelper(c *api.Cluster) {
+	helper.Put(&c.Status.Conditions, ready()) // want `helper.go:\d+.*whether or not the status changed`
+	helper.Put(&c.Status.Conditions, ready())
+}
+
+func carefulSetters(b *api.Backup, c *api.Cluster) {
+	meta.SetStatusCondition(&c.Status.Conditions, ready())
+	b.Status.Set(api.NewCondition("Ready", corev1.ConditionTrue, ""))
+	b.Status.Conditions = api.Merged(b.Status.Conditions, api.NewCondition("Ready", corev1.ConditionTrue, ""))
+}
+
+func wipe(c *api.Cluster) {
+	c.Status.Conditions = nil // want `empties the conditions before they are set at lists.go:\d+`
+	meta.SetStatusCondition(&c.Status.Conditions, ready())
+}
+
+func wipeInHelper(c *api.Cluster) {
+	manager := &helper.Manager{Object: c}
+	manager.Reset() // want `helper.go:\d+.*empties the conditions`
+	meta.SetStatusCondition(&c.Status.Conditions, ready())
+}
+
+func wipeDuringDeletion(c *api.Cluster) {
+	if !c.DeletionTimestamp.IsZero() {
+		c.Status.Conditions = nil
+		meta.SetStatusCondition(&c.Status.Conditions, ready())
+	}
+}
+
+func wipeAndRestore(c *api.Cluster) {
+	saved := slices.Clone(c.Status.Conditions)
+	defer func() { helper.Restore(c.Status.Conditions, saved) }()
+	c.Status.Conditions = nil
+	meta.SetStatusCondition(&c.Status.Conditions, ready())
+}
+
+func setAfterRestore(c *api.Cluster) {
+	saved := slices.Clone(c.Status.Conditions)
+	defer func() {
+		helper.Restore(c.Status.Conditions, saved)
+		meta.SetStatusCondition(&c.Status.Conditions, ready()) // want "after the saved times were restored"
+	}()
+	c.Status.Conditions = nil
+}
+
+func rebuild(c *api.Cluster) {
+	status := api.ClusterStatus{Phase: "Running"}
+	meta.SetStatusCondition(&status.Conditions, ready()) // want "is handed the empty list of a new status"
+	c.Status = status
+}
+
+func collect(c *api.Cluster) {
+	var next []metav1.Condition
+	meta.SetStatusCondition(&next, ready())
+	for _, condition := range next {
+		meta.SetStatusCondition(&c.Status.Conditions, condition)
+	}
+}
+
+func mergeWithNothing() api.BackupStatus {
+	status := api.BackupStatus{Phase: "Done"}
+	status.Conditions = api.Merged(status.Conditions, api.NewCondition("Ready", corev1.ConditionTrue, "")) // want "is handed the empty list of a new status"
+	return status
+}
+
+func newObject() *api.Backup {
+	b := &api.Backup{}
+	b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionUnknown, "")}
+	return b
+}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -23,7 +24,8 @@ import (
 // A wiring gives the code of one package its writer for one kind.
 type wiring struct {
 	name    string
-	isField bool // of the receiver; otherwise a package variable
+	isField bool   // of the receiver; otherwise a package variable
+	manager string // an expression
 	edits   []edit.Edit
 	imports []edit.Import
 }
@@ -59,7 +61,10 @@ func (c *code) wire(w *writer, plans []migration) (*wiring, error) {
 		return nil, fmt.Errorf("the writer made at %s is out of reach; pass it here and to the read, then call Begin and Apply", c.place(at.Pos()))
 	}
 
-	wired := &wiring{}
+	wired := &wiring{manager: strconv.Quote(strings.ToLower(w.kind.Obj().Name()) + "-controller")}
+	if i := slices.IndexFunc(plans, func(plan migration) bool { return plan.write.manager != "" }); i >= 0 {
+		wired.manager = plans[i].write.manager
+	}
 	if literals := c.allLiterals(controller); len(literals) > 0 {
 		c.addField(wired, w, controller, literals)
 	} else {
@@ -216,8 +221,7 @@ func (c *code) addVariable(wired *wiring, w *writer, site inspector.Cursor) {
 }
 
 func (c *code) newWriter(wired *wiring, w *writer, at inspector.Cursor) string {
-	manager := strings.ToLower(w.kind.Obj().Name()) + "-controller"
-	return fmt.Sprintf("%s.NewWriter(%q)", c.importOf(wired, w, at), manager)
+	return fmt.Sprintf("%s.NewWriter(%s)", c.importOf(wired, w, at), wired.manager)
 }
 
 // writerName returns a name that nothing in the package's directory has.

@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
@@ -24,6 +23,7 @@ type write struct {
 
 	client     string
 	clientType types.Type
+	manager    string // an expression for its field manager, if it names one
 }
 
 // In every form of write, the object follows the context.
@@ -48,19 +48,43 @@ func (c *code) writeAt(pos, end token.Pos) (*write, error) {
 	if !isVariable(call.Args[objectIndex]) {
 		return nil, errors.New("the object is not in a variable; put it in one, straight after the read")
 	}
-	if call.Ellipsis.IsValid() || slices.ContainsFunc(call.Args[objectIndex+1:], hasEffect) {
-		return nil, errors.New("the write has options, and Apply takes none; drop them if they can go")
+	for _, option := range call.Args[objectIndex+1:] {
+		if call.Ellipsis.IsValid() || !w.takeOption(c, option) {
+			return nil, errors.New("the write has options, and Apply takes none; drop them if they can go")
+		}
 	}
 	return w, nil
 }
 
-// hasEffect reports whether an option is anything but an empty literal.
-func hasEffect(option ast.Expr) bool {
+// takeOption reports whether an option sets nothing, or just a constant field
+// manager, which the writer can take over.
+func (w *write) takeOption(c *code, option ast.Expr) bool {
 	if address, ok := option.(*ast.UnaryExpr); ok {
 		option = address.X
 	}
-	literal, ok := option.(*ast.CompositeLit)
-	return !ok || len(literal.Elts) > 0
+	var manager ast.Expr
+	switch o := option.(type) {
+	case *ast.CompositeLit:
+		if len(o.Elts) == 0 {
+			return true
+		}
+		if pair, ok := o.Elts[0].(*ast.KeyValueExpr); ok && len(o.Elts) == 1 && c.text(pair.Key) == "FieldManager" {
+			manager = pair.Value
+		}
+	case *ast.CallExpr:
+		if named, ok := types.Unalias(c.Info.TypeOf(o)).(*types.Named); ok && named.Obj().Name() == "FieldOwner" && len(o.Args) == 1 {
+			manager = o.Args[0]
+		}
+	}
+	value := c.Info.Types[manager].Value
+	if value == nil {
+		return false
+	}
+	w.manager = value.ExactString()
+	if name, ok := manager.(*ast.Ident); ok && c.Info.Uses[name].Parent() == c.Types.Scope() {
+		w.manager = name.Name
+	}
+	return true
 }
 
 func (w *write) findClient(c *code) bool {

@@ -39,7 +39,8 @@ func ignoresTime(name string, path flow.Path) bool {
 
 // stamped returns a part of v that certainly holds the current time, and where that is taken.
 func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, string) {
-	for _, path := range c.Flow.Parts(v, "", test.call) {
+	for _, part := range c.Flow.Parts(v, contents(v), test.call) {
+		path := contents(v) + part
 		if t := path.TypeIn(v.Type()); t != nil && holdsTime(t) {
 			if _, pointer := t.(*types.Pointer); pointer {
 				path += "*"

@@ -106,10 +106,10 @@ func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
 		here := pending[0]
 		fn := here.at.Parent()
 		here.write = c.withChanges(here.write, here.at)
-		if c.guarded(here.at, here.write) {
+		if c.guarded(here.at, here.write) || c.passesNil(here.at, w) {
 			continue
 		}
-		here.Strict = here.Strict || here.removesFinalizer() || c.followsEvent(here.at, here.write)
+		here.Strict = here.Strict || here.removesFinalizer() || c.followsEvent(here.at, here.write) || c.followsDifference(here.at)
 		if seen[visit{fn, here.Strict}] {
 			continue
 		}

@@ -23,9 +23,10 @@ type write struct {
 
 // A change is an assignment to the object before it is written.
 type change struct {
-	Path flow.Path
-	Key  string // the constant key into a map, if there is one
-	Adds bool   // it appends to a list
+	Path  flow.Path
+	Key   string // the constant key into a map, if there is one
+	Adds  bool   // it appends to a list
+	Fills bool   // it assigns a constant that is not empty
 }
 
 const finalizers = flow.Metadata + ".Finalizers"
@@ -110,7 +111,8 @@ func changeOf(store *flow.Store, path flow.Path) change {
 	case *ssa.MapUpdate:
 		next.Key, _ = library.StringConstant(instr.Key)
 	case *ssa.Store:
-		next.Adds = isAppend(instr.Val)
+		text, _ := library.StringConstant(instr.Val)
+		next.Adds, next.Fills = isAppend(instr.Val), text != ""
 	case *ssa.Call:
 		args := instr.Call.Args
 		next.Adds = library.CalleeName(&instr.Call) == library.ControllerUtil+".AddFinalizer" || len(args) > 0 && isAppend(args[len(args)-1])
@@ -134,8 +136,32 @@ func isAppend(v ssa.Value) bool {
 // guarded reports whether a test of whether the object changed decides at.
 func (c *checker) guarded(at ssa.Instruction, w write) bool {
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+		if c.merelyPresent(test, w) {
+			return false
+		}
 		basis := c.guards.Of(test.Cond)
 		return basis.Opaque || slices.ContainsFunc(basis.Readings, w.guardedBy)
+	})
+}
+
+// merelyPresent reports whether an outcome says that a part of the object is
+// set, and the write does not clear it. That goes on being true.
+func (c *checker) merelyPresent(test flow.Branch, w write) bool {
+	test.Truth = !test.Truth
+	tested := guard.Emptied(test)
+	if tested == nil {
+		return false
+	}
+	part, ok := object.PartOf(c.Flow, tested, "")
+	return ok && w.Status && part.Path.Within(flow.Status) && len(w.Changes) > 0 &&
+		!slices.ContainsFunc(w.Changes, func(c change) bool { return c.Path.Overlaps(part.Path) && (!c.Fills || c.Path != part.Path) })
+}
+
+// passesNil reports whether a call gives its callee no object to write.
+func (c *checker) passesNil(at ssa.Instruction, w write) bool {
+	return slices.ContainsFunc(c.Flow.Requests(at.Parent()), func(r flow.Request) bool {
+		_, none := r.Object.Value.(*ssa.Const)
+		return none && r.At == at && r.Where == w.Where
 	})
 }
 
@@ -161,38 +187,5 @@ func (w write) guardedBy(r guard.Reading) bool {
 	}
 	return slices.ContainsFunc(w.Changes, func(c change) bool {
 		return c.Path.Overlaps(r.Path) && (c.Key == "" || r.Key == "" || c.Key == r.Key)
-	})
-}
-
-// followsEvent reports whether at runs only after an object of another kind
-// was created, deleted or changed under a guard, which does not go on for ever.
-func (c *checker) followsEvent(at ssa.Instruction, w write) bool {
-	for _, request := range c.Flow.Requests(at.Parent()) {
-		if request.Object.Value == nil || request.Status || !c.Flow.Dominates(request.At, at) || c.guards.Failed(request.At, at) {
-			continue
-		}
-		event := write{Kind: object.KindName(object.KindOf(request.Object.Value))}
-		if event.Kind == w.Kind && !w.Status {
-			continue
-		}
-		once := request.Verb == library.Create || request.Verb == library.Delete
-		if once && (request.Direct || c.afterNotFound(request.At)) || event.Kind != "" && c.compared(request.At, event) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c *checker) afterNotFound(at ssa.Instruction) bool {
-	return slices.ContainsFunc(c.Flow.Holds(at), func(b flow.Branch) bool {
-		call, ok := b.Cond.(*ssa.Call)
-		return ok && b.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsNotFound"
-	})
-}
-
-// compared reports whether a comparison of the write's object decides at.
-func (c *checker) compared(at ssa.Instruction, w write) bool {
-	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		return slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool { return r.Compared && w.guardedBy(r) })
 	})
 }

@@ -165,7 +165,7 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 	}
 	if p.unresolved(site) {
 		for _, arg := range args {
-			if isReference(arg.Type()) && p.isObject(library.Unwrap(arg).Type()) {
+			if IsReference(arg.Type()) && p.isObject(library.Unwrap(arg).Type()) {
 				p.addStore(e, site, Store{Target: Ref{arg, Whole}, Cause: Escaped, sources: []source{{Kind: Unknown}}})
 			}
 		}

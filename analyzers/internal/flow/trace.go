@@ -126,7 +126,7 @@ func (p *Package) wiring(t types.Type, path Path) []question {
 			break
 		}
 		path = path[len(step):]
-		if field == nil || field.Pkg() != p.pass.Pkg || !isReference(field.Type()) || len(p.assignments[field]) == 0 {
+		if field == nil || field.Pkg() != p.pass.Pkg || !IsReference(field.Type()) || len(p.assignments[field]) == 0 {
 			continue
 		}
 		wired = nil

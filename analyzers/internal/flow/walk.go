@@ -138,13 +138,14 @@ func (w *walk) intoStore(store *Store, rest Path, at ssa.Instruction, t trail) {
 		return
 	}
 	// What is stored may be changed afterwards under its own name.
-	if at.Parent() != store.Inner.Parent() || !store.Inner.Block().Dominates(at.Block()) || w.entersParts(t) && !isReference(store.Value.Type()) {
+	if at.Parent() != store.Inner.Parent() || !store.Inner.Block().Dominates(at.Block()) || w.entersParts(t) && !IsReference(store.Value.Type()) {
 		at = store.Inner
 	}
 	w.follow(store.Value, rest, at, t)
 }
 
-func isReference(t types.Type) bool {
+// IsReference reports whether a value of type t refers to memory outside itself.
+func IsReference(t types.Type) bool {
 	switch t.Underlying().(type) {
 	case *types.Pointer, *types.Map, *types.Slice, *types.Interface:
 		return true

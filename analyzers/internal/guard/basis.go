@@ -122,6 +122,7 @@ func (s *slice) stored(place flow.Place, m manner) {
 		s.Opaque = s.Opaque || s.p.state[variableAt(place)]
 		return
 	}
+	s.filled(place.Root, m)
 	for _, store := range s.p.stores[place.Root.Parent()][place.Root] {
 		if !store.Place.Path.Overlaps(flow.Path(strings.TrimSuffix(string(place.Path), "&"))) || store.Cause == flow.Read {
 			continue
@@ -135,6 +136,24 @@ func (s *slice) stored(place flow.Place, m manner) {
 			s.value(store.Value, rest, m)
 		} else if site, ok := store.Inner.(ssa.CallInstruction); ok {
 			s.arguments(site, m)
+		}
+	}
+}
+
+// filled follows what goes into a decoder's target, a hash or a buffer: the
+// other arguments of the calls that take it and give nothing useful back.
+func (s *slice) filled(target ssa.Value, m manner) {
+	if !flow.IsReference(target.Type()) || target.Referrers() == nil {
+		return
+	}
+	for _, user := range *target.Referrers() {
+		switch user := user.(type) {
+		case *ssa.MakeInterface, *ssa.ChangeInterface:
+			s.filled(user.(ssa.Value), m)
+		case *ssa.Call:
+			if (len(*user.Referrers()) == 0 || library.IsError(user.Type())) && s.p.flow.Sent(user) == 0 && !library.Logs(&user.Call) {
+				s.arguments(user, m)
+			}
 		}
 	}
 }
@@ -189,10 +208,10 @@ func (s *slice) parameter(param *ssa.Parameter, path flow.Path, m manner) {
 		}
 	}
 	// A flag from a caller that is out of view may well say "changed".
-	if basic, ok := param.Type().Underlying().(*types.Basic); ok && basic.Kind() == types.Bool && len(callers) == 0 {
-		s.Opaque = true
-	}
+	s.Opaque = s.Opaque || isBool(param.Type()) && len(callers) == 0
 }
+
+func isBool(t types.Type) bool { return types.Identical(t.Underlying(), types.Typ[types.Bool]) }
 
 // choice follows each value that a variable may have, and the tests that pick it.
 func (s *slice) choice(phi *ssa.Phi, path flow.Path, m manner) {
@@ -224,6 +243,9 @@ func (s *slice) operation(op *ssa.BinOp, m manner) {
 // result follows what a function returns, and the tests that pick the return.
 func (s *slice) result(fn *ssa.Function, index int) {
 	exits := s.p.flow.Exits(fn)
+	if isBool(fn.Signature.Results().At(index).Type()) {
+		exits = flow.Returns(fn) // "false, and here is why" is an answer too
+	}
 	for _, ret := range exits {
 		if len(exits) > 1 {
 			s.tests(ret, nil)
@@ -247,13 +269,13 @@ func (s *slice) call(site *ssa.Call, index int, m manner) {
 		return
 	}
 	if library.Transfers(common) != nil || !s.callees(site, index, m) {
-		s.Opaque = s.Opaque || library.Remembers(common) || isFlag(site, index) && library.Callee(common) == nil
+		s.Opaque = s.Opaque || library.Remembers(common) || library.ProductOf(common) == library.Clock || isFlag(site, index) && library.Callee(common) == nil
 		s.arguments(site, m)
 	}
 }
 
 func isFlag(site *ssa.Call, index int) bool {
-	return types.Identical(site.Call.Signature().Results().At(index).Type(), types.Typ[types.Bool]) && library.CalleeName(&site.Call) == ""
+	return isBool(site.Call.Signature().Results().At(index).Type()) && library.CalleeName(&site.Call) == ""
 }
 
 // callees applies the summaries of what a call may run, and reports whether there are any.

@@ -157,3 +157,9 @@ func Sorts(call *ssa.CallCommon) bool {
 	name := strings.ToLower(CalleeName(call))
 	return strings.Contains(name, "sort") || strings.HasPrefix(name, "k8s.io/apimachinery/pkg/util/sets.")
 }
+
+// Logs reports whether a call goes to one of the usual loggers.
+func Logs(call *ssa.CallCommon) bool {
+	name := CalleeName(call)
+	return strings.HasPrefix(name, "github.com/go-logr/") || strings.HasPrefix(name, "k8s.io/klog") || strings.HasPrefix(name, "log")
+}

@@ -73,10 +73,13 @@ func (s *search) enter(fn *ssa.Function, fr frame, outer []frame, until ssa.Inst
 	}
 	s.seen[visit{fn, fr.place}] = true
 	outer = slices.Clip(outer)
+	reads := slices.DeleteFunc(slices.Clone(s.f.Stores(fn)), func(store *flow.Store) bool {
+		return store.Cause != flow.Read || store.Place != fr.place.Append(flow.Whole) || store.At != store.Inner
+	})
 	entered := map[ssa.Instruction]bool{}
 	for _, store := range s.f.Stores(fn) {
 		part, ok := fr.locate(store.Place, store.Target.Value)
-		if !ok || store.Cause != flow.Assigned || store.Overwritten || until != nil && !s.f.Reaches(store.At, until) {
+		if !ok || store.Cause != flow.Assigned || store.Overwritten || until != nil && !s.f.Reaches(store.At, until) || s.readOver(store.At, reads, until) {
 			continue
 		}
 		fr.site = store.At
@@ -87,7 +90,16 @@ func (s *search) enter(fn *ssa.Function, fr frame, outer []frame, until ssa.Inst
 			s.add(store, part, append(outer, fr))
 		}
 	}
-	s.enterMaker(fr, outer)
+	if len(reads) == 0 {
+		s.enterMaker(fr, outer)
+	}
+}
+
+// readOver reports whether the object is read anew after instr, on the way to until.
+func (s *search) readOver(instr ssa.Instruction, reads []*flow.Store, until ssa.Instruction) bool {
+	return slices.ContainsFunc(reads, func(read *flow.Store) bool {
+		return s.f.Reaches(instr, read.At) && !s.f.Dominates(read.At, instr) && (until == nil || s.f.Reaches(read.At, until))
+	})
 }
 
 // enterCallees goes into the closure or the functions of this package that make

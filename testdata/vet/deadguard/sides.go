@@ -91,7 +91,7 @@ func ChangedOutOfView(ctx context.Context, c client.Client, pod *corev1.Pod, cha
 	pod.Status.Message = "ready"
 	before := pod.DeepCopy()
 	change(pod)
-	if !reflect.DeepEqual(before.Status, pod.Status) {
+	if !reflect.DeepEqual(before.Status, pod.Status) { // strict `after the change`
 		_ = c.Status().Update(ctx, pod)
 	}
 }

@@ -1,0 +1,70 @@
+package unguardedupdate
+
+import (
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/guard"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+)
+
+// followsEvent reports whether at runs only after an object of another kind
+// was created, deleted or changed under a guard, which does not go on for ever.
+func (c *checker) followsEvent(at ssa.Instruction, w write) bool {
+	for _, request := range c.Flow.Requests(at.Parent()) {
+		if request.Object.Value == nil || request.Status || !c.Flow.Dominates(request.At, at) || c.guards.Failed(request.At, at) {
+			continue
+		}
+		event := write{Kind: object.KindName(object.KindOf(request.Object.Value))}
+		if event.Kind == w.Kind && !w.Status {
+			continue
+		}
+		once := request.Verb == library.Create || request.Verb == library.Delete
+		if once && (request.Direct || c.afterNotFound(request.At)) || event.Kind != "" && c.compared(request.At, event) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *checker) afterNotFound(at ssa.Instruction) bool {
+	return slices.ContainsFunc(c.Flow.Holds(at), func(b flow.Branch) bool {
+		call, ok := b.Cond.(*ssa.Call)
+		return ok && b.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsNotFound"
+	})
+}
+
+// compared reports whether a comparison of the write's object decides at.
+func (c *checker) compared(at ssa.Instruction, w write) bool {
+	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+		return slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool { return r.Compared && w.guardedBy(r) })
+	})
+}
+
+// followsDifference reports whether at may run only when a comparison about
+// another object finds a difference. That is no guard, but it is seldom true.
+func (c *checker) followsDifference(at ssa.Instruction) bool {
+	compared := func(r guard.Reading) bool { return r.Compared && !slices.ContainsFunc(unchanging, r.Path.Within) }
+	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+		return mayDiffer(test) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, compared)
+	})
+}
+
+// mayDiffer reports whether an outcome can mean that two values are not equal.
+func mayDiffer(test flow.Branch) bool {
+	switch cond := test.Cond.(type) {
+	case *ssa.BinOp:
+		if _, constant := cond.Y.(*ssa.Const); !constant {
+			return cond.Op == token.NEQ && test.Truth || cond.Op == token.EQL && !test.Truth
+		}
+	case *ssa.Call:
+		if _, ok := library.ComparisonOf(&cond.Call); ok {
+			return !test.Truth
+		}
+	}
+	return true
+}

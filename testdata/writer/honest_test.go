@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -126,11 +127,21 @@ func TestHonestGenerationOfAConditionThatWasNotSetAgain(t *testing.T) {
 
 func TestHonestGenerationOnAPointerStatus(t *testing.T) {
 	throughBothClients(t, func(t *testing.T, r *rig) {
-		writer, g := gizmoKind.newWriter(r, lead), gizmoKind.create(r, "subject")
-		writer.begin(g)
-		gizmoKind.setStatus(g, v1.GizmoStatus{})
-		must(t, writer.apply(g))
-		wantEqual(t, "the generation", gizmoKind.status(gizmoKind.live(r, g)).ObservedGeneration, 1)
+		for _, afterFailure := range []bool{false, true} {
+			writer, g := gizmoKind.newWriter(r, lead), gizmoKind.create(r, strconv.FormatBool(afterFailure))
+			reconcile := func() error {
+				g := clone(g)
+				writer.begin(g)
+				gizmoKind.setStatus(g, v1.GizmoStatus{})
+				return writer.apply(g)
+			}
+			if afterFailure {
+				r.onWrites(1, dropRequest)
+				wantErrorSaying(t, reconcile(), "closed pipe")
+			}
+			must(t, reconcile())
+			wantEqual(t, "the generation", gizmoKind.status(gizmoKind.live(r, g)).ObservedGeneration, 1)
+		}
 	})
 }
 

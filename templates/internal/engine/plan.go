@@ -73,7 +73,7 @@ func (w *Writer[T, S]) plan(stored, want object, generation int64) (*plan, error
 // what another manager, or an earlier Update, has a share in. And the required
 // fields that it sent for others would go again with the next apply.
 func (w *Writer[T, S]) needsJSONPatch(p *plan) bool {
-	return w.kind.Schema.missing(w.kind.Root, "status", p.stored, p.next) != "" || p.blank && len(p.next) > len(p.mine)
+	return w.kind.Schema.missing(w.kind.Root, "status", p.stored, p.next) != "" || p.blank && len(p.next) > len(p.mine) || !fitsYAML(p.next)
 }
 
 // applied returns the status to apply: the owned parts, with the whole of any

@@ -1,0 +1,16 @@
+// Package common holds structs that API packages share.
+//
+// +kubebuilder:object:generate=true
+package common
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Status is for embedding.
+type Status struct {
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Conditions is atomic, for want of a list type.
+	Conditions Conditions `json:"conditions,omitempty"`
+}
+
+// Conditions is a named slice.
+type Conditions []metav1.Condition

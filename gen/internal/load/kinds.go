@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -105,8 +106,8 @@ func (s *source) stringValue(pkg *loader.Package, expr ast.Expr) (string, bool) 
 		return "", false
 	}
 	if selector, ok := expr.(*ast.SelectorExpr); ok {
-		qualifier, _ := selector.X.(*ast.Ident)
-		name, ok := pkg.TypesInfo.Uses[qualifier].(*types.PkgName)
+		_, qualifier := pkg.Types.Scope().Innermost(expr.Pos()).LookupParent(types.ExprString(selector.X), token.NoPos)
+		name, ok := qualifier.(*types.PkgName)
 		if !ok {
 			return "", false
 		}

@@ -35,7 +35,7 @@ var invalid = map[string]string{
 	"// +statusgen:condition:type=A,reason=B":  `unknown argument "reason"`,
 	`// +statusgen:since:of="phase`:            "not terminated",
 	"// +statusgen:since:of=phase,kind=Widget": "both kind and field",
-	"// +statusgen:list:keys={a,b":             "close curly brace",
+	"// +statusgen:list:keys={a,b":             "expected comma",
 }
 
 func TestParse(t *testing.T) {

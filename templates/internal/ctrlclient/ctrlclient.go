@@ -23,7 +23,7 @@ type Client[T any, P interface {
 // PatchStatus patches the status subresource.
 func (c Client[T, P]) PatchStatus(ctx context.Context, key *metav1.ObjectMeta, patch types.PatchType, body []byte, opts metav1.PatchOptions) (*T, error) {
 	result := c.named(key)
-	options := &client.SubResourcePatchOptions{PatchOptions: client.PatchOptions{FieldManager: opts.FieldManager, Force: opts.Force}}
+	options := &client.SubResourcePatchOptions{PatchOptions: client.PatchOptions{FieldManager: opts.FieldManager, Force: opts.Force, Raw: &opts}}
 	return result, c.Client.Status().Patch(ctx, result, client.RawPatch(patch, body), options)
 }
 

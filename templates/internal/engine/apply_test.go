@@ -52,6 +52,7 @@ func TestAReadIntoTheSamePointerIsNotTakenForNoChange(t *testing.T) {
 	s.touch()
 	*obj = *s.copy()
 	obj.Status.Count = 0
+	s.apply(t, w, obj, "G", "conflict") // it cannot tell a read from a copied resourceVersion
 	s.apply(t, w, obj, "GP", "ok")
 }
 

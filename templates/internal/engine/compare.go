@@ -13,7 +13,8 @@ func (s Schema) equal(shape Shape, a, b any) bool {
 	switch a := a.(type) {
 	case object:
 		b, ok := b.(object)
-		return ok && len(a) == len(b) && s.difference(shape, a, b) == ""
+		_, differs := s.differingKey(shape, a, b)
+		return ok && !differs
 	case []any:
 		b, ok := b.([]any)
 		same := func(a, b any) bool { return s.equal(shape.entry(), a, b) }
@@ -25,19 +26,33 @@ func (s Schema) equal(shape Shape, a, b any) bool {
 	return a == b
 }
 
-// difference returns the path of a field in which two objects differ, or "".
-func (s Schema) difference(shape Shape, a, b object) string {
+// difference returns the path of a field, or of an entry in it, in which two
+// statuses differ, or "".
+func (s Schema) difference(root Shape, a, b object) string {
+	name, differs := s.differingKey(root, a, b)
+	if !differs {
+		return ""
+	}
+	if list := s.child(root, name); list.Keys != nil {
+		if label, differs := s.differingKey(Shape{Map: list.List}, list.byLabel(a[name]), list.byLabel(b[name])); differs {
+			name += "[" + label + "]"
+		}
+	}
+	return "status." + name
+}
+
+func (s Schema) differingKey(shape Shape, a, b object) (string, bool) {
 	for name, value := range a {
 		if other, ok := b[name]; !ok || !s.equal(s.child(shape, name), value, other) {
-			return "." + name
+			return name, true
 		}
 	}
 	for name := range b {
 		if _, ok := a[name]; !ok {
-			return "." + name
+			return name, true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // missing returns the path of a field or entry that from has and to lacks, or "".

@@ -45,6 +45,22 @@ func escapeForYAML(data []byte) []byte {
 	return escaped
 }
 
+// fitsYAML reports whether the YAML parser takes all keys in value. It gives up
+// on one whose colon is more than 1,024 characters away.
+func fitsYAML(value any) bool {
+	switch value := value.(type) {
+	case object:
+		for key, v := range value {
+			if len(escapeForYAML(marshal(key))) > 1000 || !fitsYAML(v) {
+				return false
+			}
+		}
+	case []any:
+		return !slices.ContainsFunc(value, func(v any) bool { return !fitsYAML(v) })
+	}
+	return true
+}
+
 // jsonPatchBody returns a JSON patch that carries out p, locked on a
 // resourceVersion. Unlike a merge patch it can hold a null.
 func (s Schema) jsonPatchBody(root Shape, lock string, p *plan) []byte {

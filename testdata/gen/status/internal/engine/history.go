@@ -65,7 +65,15 @@ func (h *history[S]) wrote(uid types.UID, generation int64, lock string, result 
 
 // mayHaveWritten records a write that got no answer.
 func (h *history[S]) mayHaveWritten(uid types.UID, generation int64, write *unanswered) {
-	h.touch(uid, generation, func(r *record[S]) { r.unanswered = write })
+	h.touch(uid, generation, func(r *record[S]) {
+		if r.unanswered != nil { // another goroutine's
+			write.transitions = append(write.transitions, r.unanswered.transitions...)
+			if older(write.lock, r.unanswered.lock) {
+				write.lock = r.unanswered.lock
+			}
+		}
+		r.unanswered = write
+	})
 }
 
 // saw records a stored status, if it is news about a remembered object.

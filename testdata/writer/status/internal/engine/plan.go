@@ -4,10 +4,7 @@
 
 package engine
 
-import (
-	"errors"
-	"maps"
-)
+import "maps"
 
 // A plan is one write.
 type plan struct {
@@ -28,8 +25,10 @@ func (w *Writer[T, S]) plan(stored, want object, generation int64) (*plan, error
 	// into the form in which they will be read back.
 	mine, _ := w.owned.split(want)
 	obj := new(T)
-	if err := convert(w.owned.join(status, stored, mine), w.kind.Status(obj)); err != nil {
-		return nil, err
+	if want != nil || stored != nil {
+		if err := convert(w.owned.join(status, stored, mine), w.kind.Status(obj)); err != nil {
+			return nil, err
+		}
 	}
 	w.kind.Meta(obj).Generation = generation
 	w.derive(obj)
@@ -40,14 +39,13 @@ func (w *Writer[T, S]) plan(stored, want object, generation int64) (*plan, error
 
 	mine, _ = w.owned.split(whole)
 	old, _ := w.owned.split(stored)
+	if err := schema.validate(root, mine, old); err != nil {
+		return nil, err
+	}
 	schema.walk(root, "status", mine, old, func(n node) {
 		n.cutMessage()
 		schema.carryTimes(n, w.clock == nil)
-		err = errors.Join(err, n.validate())
 	})
-	if err != nil {
-		return nil, err
-	}
 	if (mine == nil) == (old == nil) && schema.equal(root, mine, old) {
 		return nil, nil
 	}
@@ -75,7 +73,7 @@ func (w *Writer[T, S]) plan(stored, want object, generation int64) (*plan, error
 // what another manager, or an earlier Update, has a share in. And the required
 // fields that it sent for others would go again with the next apply.
 func (w *Writer[T, S]) needsJSONPatch(p *plan) bool {
-	return w.kind.Schema.missing(w.kind.Root, "status", p.stored, p.next) != "" || p.blank && len(p.next) > len(p.mine)
+	return w.kind.Schema.missing(w.kind.Root, "status", p.stored, p.next) != "" || p.blank && len(p.next) > len(p.mine) || !fitsYAML(p.next)
 }
 
 // applied returns the status to apply: the owned parts, with the whole of any

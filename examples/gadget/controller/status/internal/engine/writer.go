@@ -9,8 +9,8 @@
 // it knows exactly what the write replaces. Begin notes that version and status
 // (notes.go), catching up with the writer's own last write (history.go). Apply
 // (apply.go) works out the next status (plan.go) and sends it (body.go). If the
-// lock fails it reads the object, and tries again provided that the owned parts
-// are still as the caller saw them.
+// lock fails it reads the object (requests.go), and tries again provided that the
+// owned parts are still as the caller saw them (checks.go).
 package engine
 
 import (

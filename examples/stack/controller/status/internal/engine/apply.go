@@ -88,9 +88,9 @@ func (a *application[T, S]) run(ctx context.Context, readFirst bool) (Outcome, e
 		}
 		outdated := a.note.generation < a.history.get(a.meta.UID).generation
 		switch {
-		case !a.fresh && (outdated || a.meta.UID == ""):
-			// Deletion comes ahead of a conflict. An object with no UID is from
-			// a fake client, whose apply would bring it back.
+		case !a.fresh && (outdated || a.meta.UID == "" || a.locked.version == ""):
+			// Deletion comes ahead of a conflict. And an object with no UID or
+			// version was built by hand or by a fake client, so no lock guards it.
 			err = a.refresh(ctx)
 		case outdated:
 			err = a.conflict("this writer has stored a status for a generation after %d", a.note.generation)
@@ -121,88 +121,17 @@ func (a *application[T, S]) start() (err error) {
 		if a.seen, err = a.kind.encode(&a.note.status); err != nil {
 			return err
 		}
+		a.locked, a.stored = a.note.snapshot, a.seen
 	}
 	a.want = a.kind.Schema.withDefaults(a.kind.Root, a.want)
-	a.locked, a.stored = a.note.snapshot, a.seen
+	mine, _ := a.owned.split(a.want)
+	if err := a.kind.Schema.validate(a.kind.Root, mine, a.stored); err != nil {
+		return err
+	}
 	if a.trusted {
 		return a.checkUnowned(a.seen)
 	}
 	return nil
-}
-
-// checkUnowned fails if the caller's status differs from base in a part that is not the writer's.
-func (a *application[T, S]) checkUnowned(base object) error {
-	schema, root := a.kind.Schema, a.kind.Root
-	if a.want != nil && base == nil {
-		// Allocating a pointer status brings the zero values of all its fields.
-		var status S
-		err := convert(object{}, &status)
-		if err == nil {
-			base, err = a.kind.encode(&status)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	_, before := a.owned.split(schema.withDefaults(root, base))
-	_, after := a.owned.split(a.want)
-	if field := schema.difference(root, before, after); field != "" {
-		return refusal{fmt.Errorf("status%s was changed in a part that the writer %q does not own", field, a.manager)}
-	}
-	return nil
-}
-
-// refresh locks on the object's present version, unless the caller's work is outdated by it.
-func (a *application[T, S]) refresh(ctx context.Context) error {
-	live, err := a.read(ctx)
-	if err != nil {
-		return err
-	}
-	a.locked, a.fresh = a.kind.snapshot(live), true
-	if a.stored, err = a.kind.encode(&a.locked.status); err != nil {
-		return err
-	}
-	if older(a.locked.version, a.past.version) {
-		a.history.reset(a.meta.UID) // the cluster was restored from a backup
-	}
-	a.history.saw(a.meta.UID, a.locked)
-	a.settleUnanswered()
-
-	if !a.trusted && a.locked.version == a.meta.ResourceVersion {
-		a.trusted, a.seen, a.note.snapshot = true, a.stored, a.locked
-		return a.checkUnowned(a.stored)
-	}
-	overtaken := a.noted && older(a.note.version, a.history.get(a.meta.UID).written)
-	switch {
-	case overtaken:
-		return a.conflict("this writer has stored a newer status since this copy was read")
-	case a.note.unanswered != nil && a.ownedPartsAre(a.note.unanswered):
-		a.seen = a.stored // the caller's own last write did arrive
-	case !a.ownedPartsAre(a.seen):
-		return a.conflict("the status has changed since this copy was read")
-	}
-	if !a.trusted && (!a.noted || a.checkUnowned(a.seen) != nil) && a.checkUnowned(a.stored) != nil {
-		return a.conflict("the object has changed since this copy was read, and Begin was not called on it")
-	}
-	return nil
-}
-
-func (a *application[T, S]) ownedPartsAre(status object) bool {
-	stored, _ := a.owned.split(a.stored)
-	other, _ := a.owned.split(status)
-	return a.kind.Schema.equal(a.kind.Root, stored, other)
-}
-
-// settleUnanswered learns the fate of an earlier write from a status that was stored after it.
-func (a *application[T, S]) settleUnanswered() {
-	write := a.past.unanswered
-	if write == nil {
-		return
-	}
-	a.history.saw(a.meta.UID, a.locked)
-	if a.history.settle(a.meta.UID, write) && a.locked.version != write.lock {
-		a.transitions = a.kind.Schema.borneOut(a.kind.Root, write.transitions, a.stored)
-	}
 }
 
 // adopt puts a stored status into obj, and makes it the start of the next Apply.

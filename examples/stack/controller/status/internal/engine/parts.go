@@ -108,9 +108,6 @@ func (o *ownership) join(status Struct, stored, mine object) object {
 	if !o.partial {
 		return mine
 	}
-	if stored == nil && len(mine) == 0 {
-		return nil
-	}
 	next := object{}
 	maps.Copy(next, stored)
 	for _, s := range o.selectors {

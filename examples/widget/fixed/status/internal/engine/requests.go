@@ -32,7 +32,7 @@ func (a *application[T, S]) write(ctx context.Context, p *plan) error {
 		maps.Copy(repair.next, a.stored)
 		maps.Copy(repair.next, p.next)
 		if err := a.send(ctx, repair, true); err != nil {
-			return damage{err}
+			return refusal{fmt.Errorf("putting back other writers' parts, which the apply removed (does each writer have its own field manager?): %w", err)}
 		}
 	}
 	if lost := schema.missing(root, "status", p.next, a.stored); lost != "" {
@@ -48,6 +48,7 @@ func (a *application[T, S]) send(ctx context.Context, p *plan, jsonPatch bool) e
 	var result *T
 	var err error
 	if jsonPatch {
+		opts.FieldValidation = metav1.FieldValidationStrict // or an old CRD drops fields in silence
 		result, err = a.client.PatchStatus(ctx, a.meta, types.JSONPatchType, schema.jsonPatchBody(root, lock, p), opts)
 	} else {
 		force := true
@@ -56,7 +57,10 @@ func (a *application[T, S]) send(ctx context.Context, p *plan, jsonPatch bool) e
 	}
 	before, _ := a.owned.split(p.stored)
 	if err != nil {
-		if outcomeOf(err) == Failed {
+		if apierrors.IsConflict(err) {
+			// It may be with this very write: client-go resends after some server errors.
+			a.history.mayHaveWritten(a.meta.UID, 0, &unanswered{lock: lock})
+		} else if outcomeOf(err) == Failed {
 			a.history.mayHaveWritten(a.meta.UID, a.note.generation, &unanswered{lock, schema.transitions(root, before, p.mine)})
 			if a.trusted {
 				a.note.unanswered = p.mine
@@ -93,8 +97,8 @@ func (a *application[T, S]) afterFailure(ctx context.Context, p *plan, err error
 	lock := a.locked.version
 	// A JSON patch can fail on a changed object before its lock is looked at.
 	raced := apierrors.IsConflict(err) || apierrors.IsInvalid(err) && a.needsJSONPatch(p)
-	if !raced || errors.As(err, new(damage)) {
-		return a.explain(ctx, err)
+	if err = a.explain(ctx, err); !raced || errors.As(err, new(refusal)) {
+		return err
 	}
 	if err := a.refresh(ctx); err != nil {
 		return err
@@ -131,7 +135,7 @@ func (a *application[T, S]) explain(ctx context.Context, err error) error {
 			return refusal{errors.New("the object exists but has no status subresource: enable it in the CRD " +
 				"(+kubebuilder:subresource:status), or in a fake client with WithStatusSubresource")}
 		}
-	case strings.Contains(message, "field not declared in schema"):
+	case strings.Contains(message, "field not declared in schema"), strings.Contains(message, "strict decoding error: unknown field"):
 		return refusal{fmt.Errorf("%s: %w", outdatedCRD, err)}
 	case strings.Contains(message, "apply patches are not supported in the fake client"), strings.Contains(message, "PatchType is not supported"):
 		return refusal{fmt.Errorf("this fake client is too old for server-side apply; use controller-runtime v0.22 or later, or envtest: %w", err)}
@@ -155,19 +159,10 @@ func (a *application[T, S]) conflict(format string, args ...any) error {
 	return apierrors.NewConflict(a.resource(), a.meta.Name, fmt.Errorf(format, args...))
 }
 
-// A refusal is an error that trying again will not cure, whatever its HTTP status.
+// A refusal is an error that ends an Apply, whatever its HTTP status.
 type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
-
-// damage is an error in putting back what an apply removed.
-type damage struct{ error }
-
-func (d damage) Error() string {
-	return "restoring other writers' parts, which the apply removed (does each writer have its own field manager?): " + d.error.Error()
-}
-
-func (d damage) Unwrap() error { return d.error }
 
 // outcomeOf tells a definite no from an error that leaves a write's fate open.
 func outcomeOf(err error) Outcome {

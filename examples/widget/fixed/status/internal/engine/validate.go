@@ -46,6 +46,11 @@ func (t Text) check(text string, present bool) error {
 
 // validate finds what the server would refuse with a less helpful error. It
 // passes what is already stored, as the CRD may be laxer than the Go types.
+func (s Schema) validate(root Shape, status, stored object) (err error) {
+	s.walk(root, "status", status, stored, func(n node) { err = errors.Join(err, n.validate()) })
+	return err
+}
+
 func (n node) validate() error {
 	var errs []error
 	for name, field := range n.Fields {

@@ -119,6 +119,7 @@ func newPackage(pass *analysis.Pass) *Package {
 		imported:    map[*types.Func]*summary{},
 		uses:        map[ssa.CallInstruction][]use{},
 		objects:     map[types.Type]bool{},
+		answers:     map[question]answer{},
 		indexes:     map[ssa.Instruction]int{},
 		exits:       map[*ssa.Function][]*ssa.Return{},
 		dependences: map[*ssa.Function][][]Branch{},
@@ -138,9 +139,9 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, fn := range p.Functions {
 		if fn.Parent() == nil {
 			p.summaryOf(fn)
+			p.answers = map[question]answer{} // few are asked for again
 		}
 	}
-	p.answers = map[question]answer{}
 	p.exportSummaries()
 	p.exportDrivers()
 	return p, nil
@@ -152,59 +153,6 @@ func examines(pass *analysis.Pass) bool {
 	return !library.Described(pass.Pkg.Path()) && slices.ContainsFunc(pass.Pkg.Imports(), func(imported *types.Package) bool {
 		return library.Kubernetes(imported.Path()) || pass.ImportPackageFact(imported, new(examined))
 	})
-}
-
-// build makes the SSA form. Requiring buildssa would do so for every dependency.
-func (p *Package) build() {
-	program := ssa.NewProgram(p.pass.Fset, 0)
-	for _, imported := range p.pass.Pkg.Imports() {
-		program.CreatePackage(imported, nil, nil, true)
-	}
-	files := slices.Clone(p.pass.Files)
-	for i, file := range files {
-		if !IsEvidence(p.pass.Fset, file) {
-			files[i] = withoutBodies(file)
-		}
-	}
-	pkg := program.CreatePackage(p.pass.Pkg, files, p.pass.TypesInfo, false)
-	pkg.Build()
-
-	for _, file := range files {
-		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok && decl.Body != nil && decl.Name.Name != "_" {
-				declared := p.pass.TypesInfo.Defs[decl.Name].(*types.Func)
-				p.bodies[declared] = program.FuncValue(declared)
-				p.addFunction(p.bodies[declared])
-			}
-		}
-	}
-	p.addFunction(pkg.Func("init"))
-	for _, named := range p.namedTypes() {
-		p.addConcrete(named)
-	}
-}
-
-func (p *Package) addFunction(fn *ssa.Function) {
-	if fn.Pos().IsValid() && IsTestFile(p.pass.Fset, fn.Pos()) {
-		return
-	}
-	p.Functions = append(p.Functions, fn)
-	for _, closure := range fn.AnonFuncs {
-		p.addFunction(closure)
-	}
-}
-
-func withoutBodies(file *ast.File) *ast.File {
-	bare := *file
-	bare.Decls = slices.Clone(file.Decls)
-	for i, decl := range bare.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok {
-			header := *decl
-			header.Body = nil
-			bare.Decls[i] = &header
-		}
-	}
-	return &bare
 }
 
 // IsEvidence reports whether the code of a file is analysed and reported on.

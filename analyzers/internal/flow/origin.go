@@ -157,10 +157,7 @@ func (p *Package) ask(q question) answer {
 		return known
 	}
 	w := p.newWalk(q.mode)
-	w.follow(q.Value, q.Path, q.at, trail{})
-	// Until all summaries exist, an answer may lack a recursive callee.
-	if p.answers != nil {
-		p.answers[q] = w.answer
-	}
+	w.follow(q.Value, q.Path, q.at, trail{derived: q.mode&operand != 0})
+	p.answers[q] = w.answer
 	return w.answer
 }

@@ -159,7 +159,7 @@ func (p *Package) summariseResult(fn *ssa.Function, index int, t types.Type) []e
 	if library.IsError(t) {
 		return nil
 	}
-	return p.describe(fn, func(w *walk, path Path) {
+	return p.describe(fn, t, "", func(w *walk, path Path) {
 		for _, ret := range p.Exits(fn) {
 			w.follow(ret.Results[index], path, ret, trail{})
 		}
@@ -167,8 +167,10 @@ func (p *Package) summariseResult(fn *ssa.Function, index int, t types.Type) []e
 }
 
 // describe lists the sources of a value and of each part that the code assigns.
-func (p *Package) describe(fn *ssa.Function, start func(w *walk, path Path)) []entry {
+// The value lies at base in something of type t.
+func (p *Package) describe(fn *ssa.Function, t types.Type, base Path, start func(w *walk, path Path)) []entry {
 	survey := p.newWalk(inside)
+	survey.keeps = func(part Path) bool { return p.crossesCalls(t, base.Append(part)) }
 	start(survey, "")
 	var entries []entry
 	for _, path := range append([]Path{""}, survey.parts...) {
@@ -181,7 +183,6 @@ func (p *Package) describe(fn *ssa.Function, start func(w *walk, path Path)) []e
 
 func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
 	var sources []source
-	seen := map[source]bool{}
 	for _, o := range origins {
 		s := source{Kind: o.Kind, Path: o.Path, Copied: o.Copied, Derived: o.Derived, Literal: o.Literal, Where: o.Where}
 		switch o.Kind {
@@ -190,7 +191,9 @@ func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
 				s = source{Kind: Unknown, Derived: o.Derived}
 			}
 		case ClientRead:
-			s = p.clientReadSource(fn, o, s)
+			if s.Param = -1; !o.Derived {
+				s = p.clientReadSource(fn, o, s)
+			}
 		case Built, Constant, Computed, Global:
 			if o.Derived {
 				continue
@@ -199,17 +202,9 @@ func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
 		if s.Kind == Computed || s.Kind == Unknown {
 			s.Path = ""
 		}
-		// One example of each kind of ingredient is enough.
-		key := s
-		if s.Derived && s.Kind != Parameter {
-			key = source{Kind: s.Kind, Derived: true}
-		}
-		if !seen[key] {
-			seen[key] = true
-			sources = append(sources, s)
-		}
+		sources = append(sources, s)
 	}
-	return sources
+	return condense(sources)
 }
 
 func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
@@ -226,14 +221,14 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 		targets := p.Targets(store)
 		for _, target := range targets {
 			param := slices.Index(fn.Params, target.Param())
-			if param < 0 || target.Copied {
+			if param < 0 || target.Copied || !p.crossesCalls(target.Value.Type(), target.Path) {
 				continue
 			}
 			if fates == nil {
 				fates = p.fatesOf(fn)
 			}
 			certain := fates[store].certain && len(targets) == 1
-			for _, e := range p.describe(fn, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) }) {
+			for _, e := range p.describe(fn, target.Value.Type(), target.Path, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) }) {
 				k := key{param, target.Path.Append(e.Path), store.Cause, !fates[store].lasts}
 				i, ok := index[k]
 				if !ok {
@@ -241,9 +236,12 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 					stores = append(stores, storeSummary{Param: param, Path: k.path, Cause: k.cause, Overwritten: k.overwritten, Where: p.WhereStored(store)})
 				}
 				stores[i].Certain = stores[i].Certain || certain
-				stores[i].Sources = union(stores[i].Sources, e.Sources)
+				stores[i].Sources = append(stores[i].Sources, e.Sources...)
 			}
 		}
+	}
+	for i := range stores {
+		stores[i].Sources = condense(stores[i].Sources)
 	}
 	slices.SortStableFunc(stores, func(a, b storeSummary) int { return cmp.Compare(len(a.Path), len(b.Path)) })
 	return stores
@@ -327,7 +325,7 @@ func merged(summaries []*summary) *summary {
 				if at < 0 {
 					at, all.Results[i] = len(all.Results[i]), append(all.Results[i], entry{Path: e.Path})
 				}
-				all.Results[i][at].Sources = union(all.Results[i][at].Sources, e.Sources)
+				all.Results[i][at].Sources = condense(slices.Concat(all.Results[i][at].Sources, e.Sources))
 			}
 		}
 	}

@@ -18,6 +18,7 @@ const (
 	exact   mode = 0
 	inside  mode = 1 // also into the parts of the value
 	through mode = 2 // also into the operands of a computation
+	operand mode = 4 // the value itself is such an operand
 )
 
 const (
@@ -52,6 +53,8 @@ type walk struct {
 	nesting map[ssa.Value]int
 	found   map[Origin]bool
 	noted   map[Path]bool
+	// keeps, if set, picks the parts that are worth entering.
+	keeps func(Path) bool
 }
 
 func (p *Package) newWalk(mode mode) *walk {
@@ -61,7 +64,7 @@ func (p *Package) newWalk(mode mode) *walk {
 func (w *walk) entersParts(t trail) bool { return w.mode&inside != 0 || t.derived }
 
 func (w *walk) firstVisit(s step) bool {
-	if w.seen[s] {
+	if w.seen[s] || w.keeps != nil && s.part != "" && !w.keeps(s.part) {
 		return false
 	}
 	if len(w.seen) == maxSteps {
@@ -75,11 +78,14 @@ func (w *walk) firstVisit(s step) bool {
 // follow finds the origins of v.path before at: first in the stores that reach
 // at, then, if some way leads past them, in the definition of v.
 func (w *walk) follow(v ssa.Value, path Path, at ssa.Instruction, t trail) {
-	if strings.HasSuffix(string(path), "&") && path.Indirect() && !w.entersParts(t) {
+	if contents, pointer := path.CutSuffix("&"); pointer && w.entersParts(t) {
+		path, t.part = contents, t.part.Append("*")
+		if w.mode != inside {
+			t.part = ""
+		}
+	} else if pointer {
 		reference, rest := path.SplitReference()
 		path, t.address = reference, rest.Append(t.address)
-	} else {
-		path = Path(strings.TrimSuffix(string(path), "&"))
 	}
 	ref := w.p.resolve(Ref{v, path})
 	if at != nil && (ref.Path.Indirect() || w.entersParts(t)) && w.p.stored[w.p.PlaceOf(ref.Value).Root] {
@@ -103,8 +109,9 @@ func (w *walk) followStores(ref Ref, at ssa.Instruction, t trail) bool {
 		if rest, ok := place.Cut(store.Place); ok {
 			w.intoStore(store, rest, at, t)
 		} else {
-			part, _ := store.Place.Cut(Place{place.Root, Path(strings.TrimSuffix(string(place.Path), "&"))})
-			if strings.HasSuffix(string(place.Path), "&") {
+			contents, pointer := place.Path.CutSuffix("&")
+			part, _ := store.Place.Path.Cut(contents)
+			if pointer {
 				part = "*" + part
 			}
 			w.intoStore(store, "", store.Inner, w.enterPart(t, part))
@@ -168,7 +175,7 @@ func (w *walk) enterPart(t trail, part Path) trail {
 }
 
 func (w *walk) note(part Path) {
-	if !w.noted[part] {
+	if !w.noted[part] && (w.keeps == nil || w.keeps(part)) {
 		w.noted[part] = true
 		w.parts = append(w.parts, part)
 	}
@@ -247,7 +254,16 @@ func (w *walk) intoOperand(v ssa.Value, path Path, at ssa.Instruction, t trail) 
 	if call, ok := at.(*ssa.Call); ok && library.IsError(library.Unwrap(v).Type()) && isString(call.Type()) {
 		w.emit(Origin{Kind: ErrorText, Value: call, Where: w.p.Where(call.Pos())}, trail{derived: true})
 	}
-	w.follow(v, path, at, trail{derived: true, copied: t.copied && t.derived})
+	switch {
+	case !w.p.holdsData(library.Unwrap(v).Type()):
+	case t.derived:
+		w.follow(v, path, at, trail{derived: true})
+	default:
+		// Many parts of one value tend to be computed from the same operands.
+		for _, origin := range w.p.ask(question{Ref{v, path}, at, through | operand}).origins {
+			w.emit(origin, trail{})
+		}
+	}
 }
 
 func isString(t types.Type) bool {

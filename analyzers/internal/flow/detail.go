@@ -1,0 +1,122 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// A summary leaves out the detail that no rule asks about. Without that it would
+// hold every path through a scheduler's or a client's graph of pointers.
+const (
+	// ownDepth is through how many pointers, slices and maps a summary follows
+	// a project's own bookkeeping.
+	ownDepth = 2
+	// holderDepth is through how many of them it looks for API data. Inside API
+	// data it goes to any depth.
+	holderDepth = 3
+	// ingredientPaths is how many parts of one parameter it lists as ingredients
+	// of one value, before it names what holds them all.
+	ingredientPaths = 8
+)
+
+// crossesCalls reports whether summaries speak of the part at path in a t.
+func (p *Package) crossesCalls(t types.Type, path Path) bool {
+	depth := 0
+	for step := range path.Steps() {
+		if t != nil && p.isAPIData(t) || step == ".ObjectMeta" {
+			return !path.Recursive()
+		}
+		if step.Indirect() {
+			if depth++; depth > holderDepth {
+				return false
+			}
+		}
+		if t != nil {
+			t, _ = stepInto(t, step)
+		}
+	}
+	return depth <= ownDepth || t != nil && p.isAPIData(t)
+}
+
+// isAPIData reports whether t is an object, or a struct that is sent as JSON.
+func (p *Package) isAPIData(t types.Type) bool {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if fields, ok := t.Underlying().(*types.Struct); ok && fields.NumFields() > 0 && strings.Contains(fields.Tag(0), `json:"`) {
+		return true
+	}
+	return p.isObject(t)
+}
+
+// holdsData tells an operand that may go into a result from the machinery that
+// a call takes along: contexts, loggers, clients and callbacks.
+func (p *Package) holdsData(t types.Type) bool {
+	switch underlying := t.Underlying().(type) {
+	case *types.Signature, *types.Chan:
+		return false
+	case *types.Interface:
+		return underlying.NumMethods() <= 1 || p.isObject(t)
+	}
+	return !library.IsType(t, "github.com/go-logr/logr", "Logger")
+}
+
+// condense drops repeated sources, and keeps the ingredients short: one example
+// of each kind, and a few parts of each parameter.
+func condense(sources []source) []source {
+	if len(sources) < 2 {
+		return sources
+	}
+	var kept []source
+	seen := map[source]bool{}
+	ingredients := map[int][]Path{}
+	for _, s := range sources {
+		key := s
+		if s.Derived && s.Kind == Parameter {
+			s.Copied, key.Copied = false, false
+		} else if s.Derived {
+			key = source{Kind: s.Kind, Derived: true}
+		}
+		if !seen[key] {
+			seen[key] = true
+			kept = append(kept, s)
+			if s.Derived && s.Kind == Parameter {
+				ingredients[s.Param] = append(ingredients[s.Param], s.Path)
+			}
+		}
+	}
+	longest := map[int]int{}
+	for param, paths := range ingredients {
+		if len(paths) > ingredientPaths {
+			longest[param] = slices.MaxFunc(paths, func(a, b Path) int { return a.length() - b.length() }).length()
+		}
+	}
+	if len(longest) == 0 {
+		return kept
+	}
+	for i, s := range kept {
+		if steps, ok := longest[s.Param]; ok && s.Derived && s.Kind == Parameter {
+			kept[i].Path = shorten(s.Path, steps-1)
+		}
+	}
+	return condense(kept)
+}
+
+func (p Path) length() int {
+	return strings.Count(string(p), ".") + strings.Count(string(p), "*") + strings.Count(string(p), "[") + strings.Count(string(p), "&")
+}
+
+// shorten returns the first steps of a path.
+func shorten(path Path, steps int) Path {
+	end := 0
+	for step := range path.Steps() {
+		if steps--; steps < 0 {
+			break
+		}
+		end += len(step)
+	}
+	return path[:end]
+}

@@ -1,10 +1,6 @@
 package load
 
 import (
-	"cmp"
-	"go/ast"
-	"go/constant"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -55,81 +51,6 @@ func (s *source) candidates(pkg *loader.Package) []*candidate {
 		}
 	}
 	return found
-}
-
-// groupVersion reads the package's markers, and for what they leave open, the
-// variable or constant that it registers its types with.
-func (s *source) groupVersion(pkg *loader.Package) (group, version string, groupKnown bool) {
-	values := s.packageMarkers(pkg.Types)
-	group, groupKnown = values.Get("groupName").(string)
-	version, _ = values.Get("versionName").(string)
-	literal := groupVersionLiteral(pkg)
-	if !groupKnown {
-		group, groupKnown = s.stringValue(pkg, literal["Group"])
-	}
-	if !groupKnown {
-		group, groupKnown = stringConstant(pkg.Types.Scope().Lookup("GroupName"))
-	}
-	registered, _ := s.stringValue(pkg, literal["Version"])
-	return group, cmp.Or(version, registered, pkg.Name), groupKnown
-}
-
-// groupVersionLiteral returns the fields in var GroupVersion = schema.GroupVersion{...}.
-func groupVersionLiteral(pkg *loader.Package) map[string]ast.Expr {
-	fields := map[string]ast.Expr{}
-	for _, file := range pkg.Syntax {
-		ast.Inspect(file, func(node ast.Node) bool {
-			spec, ok := node.(*ast.ValueSpec)
-			if !ok {
-				_, isFunc := node.(*ast.FuncDecl)
-				return !isFunc
-			}
-			if name := spec.Names[0].Name; len(spec.Values) != 1 || name != "GroupVersion" && name != "SchemeGroupVersion" {
-				return false
-			}
-			if literal, ok := spec.Values[0].(*ast.CompositeLit); ok {
-				for _, element := range literal.Elts {
-					if pair, ok := element.(*ast.KeyValueExpr); ok {
-						fields[types.ExprString(pair.Key)] = pair.Value
-					}
-				}
-			}
-			return false
-		})
-	}
-	return fields
-}
-
-// stringValue evaluates a constant, which may be in a package that no type refers to.
-func (s *source) stringValue(pkg *loader.Package, expr ast.Expr) (string, bool) {
-	if expr == nil {
-		return "", false
-	}
-	if selector, ok := expr.(*ast.SelectorExpr); ok {
-		_, qualifier := pkg.Types.Scope().Innermost(expr.Pos()).LookupParent(types.ExprString(selector.X), token.NoPos)
-		name, ok := qualifier.(*types.PkgName)
-		if !ok {
-			return "", false
-		}
-		imported := pkg.Imports()[name.Imported().Path()]
-		if imported == nil || !s.check(imported) {
-			return "", false
-		}
-		return stringConstant(imported.Types.Scope().Lookup(selector.Sel.Name))
-	}
-	result, err := types.Eval(s.fset, pkg.Types, expr.Pos(), types.ExprString(expr))
-	if err != nil || result.Value == nil || result.Value.Kind() != constant.String {
-		return "", false
-	}
-	return constant.StringVal(result.Value), true
-}
-
-func stringConstant(obj types.Object) (string, bool) {
-	c, ok := obj.(*types.Const)
-	if !ok || c.Val().Kind() != constant.String {
-		return "", false
-	}
-	return constant.StringVal(c.Val()), true
 }
 
 // kind completes a chosen candidate. It returns nil after an error.

@@ -24,7 +24,7 @@ var Analyzer = condition.Rule("falseoutage", doc, run)
 
 const (
 	available       = "Available"
-	clusterOperator = "github.com/openshift/api/config/v1.ClusterOperatorStatusCondition"
+	clusterOperator = "github.com/openshift/api/config/v1.ClusterOperator"
 	syncFailed      = "a sync failed"
 )
 
@@ -39,7 +39,7 @@ func run(pass *rule.Pass, m *condition.Model) {
 		if cause := causeOf(pass, m, use); cause != "" {
 			pass.Report(rule.Finding{
 				Pos:     flow.Pos(use.At),
-				Strict:  use.Shape == nil || use.Shape.Name != clusterOperator,
+				Strict:  use.Shape == nil || use.Shape.Name != clusterOperator+"StatusCondition" || !use.Kind.May(clusterOperator),
 				Message: fmt.Sprintf("Available is made False because %s, which reports an outage while the operands may still serve; derive it from their health", cause),
 			})
 		}

@@ -219,8 +219,26 @@ func (b *body) replace(at ssa.Instruction, holder, value ssa.Value, path flow.Pa
 	}
 	if empty {
 		e.Traits = Empties
+	} else if named := OfList(path.TypeIn(value.Type())); named != nil && Lookup(named, Time) != nil && !isLiteral(value) {
+		element := path + "[]"
+		if isPointer(element.TypeIn(value.Type())) {
+			element += "*"
+		}
+		e.Traits, e.Time = Overwrites, b.instant(value, element+".LastTransitionTime"+inner(Lookup(named, Time).Type()), at)
 	}
 	b.add(at, e)
+}
+
+// isLiteral reports whether the function puts a list together itself, so that
+// each element has an effect of its own.
+func isLiteral(list ssa.Value) bool {
+	switch list := library.Unwrap(list).(type) {
+	case *ssa.Slice, *ssa.Phi:
+		return true
+	case *ssa.Call:
+		return isBuiltin(list, "append")
+	}
+	return false
 }
 
 // isEmpty reports whether a list or a status is written as an empty one.

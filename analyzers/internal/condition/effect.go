@@ -30,7 +30,7 @@ const (
 	// KeepsTime marks a Set by a setter that looks at the old condition first,
 	// and a Restore that happens whenever the status is written.
 	KeepsTime
-	// Overwrites marks a Set that discards the old condition's time.
+	// Overwrites marks a Set or a Replace that discards the old condition's time.
 	Overwrites
 	// Appends marks a Set that adds an entry whether or not the type is there.
 	Appends

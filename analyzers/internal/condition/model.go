@@ -69,13 +69,15 @@ type Summary struct {
 	// Derefs and NilTests have the condition parameters that the function
 	// follows with no test for nil, and those that it tests.
 	Derefs, NilTests []int
+	// Prints has the clocks, JSON and times in the text that the function returns.
+	Prints Values
 }
 
 // AFact makes a Summary an analysis.Fact.
 func (*Summary) AFact() {}
 
 func (s *Summary) empty() bool {
-	return len(s.Effects)+len(s.Derefs)+len(s.NilTests) == 0 && s.Compares == 0 && s.Finds == 0
+	return len(s.Effects)+len(s.Prints)+len(s.Derefs)+len(s.NilTests) == 0 && s.Compares == 0 && s.Finds == 0
 }
 
 func run(pass *analysis.Pass) (any, error) {
@@ -234,6 +236,7 @@ func (m *Model) summaryOf(fn *ssa.Function) *Summary {
 	s.Effects = condense(s.Effects)
 	b.describeResult(s)
 	b.describePointers(s)
+	b.describeText(s)
 	m.summaries[fn] = s
 	return s
 }

@@ -85,6 +85,17 @@ func times(c *api.Cluster) {
 	}
 }
 
+func age(since metav1.Time) string { return time.Since(since.Time).Round(time.Second).String() }
+
+func commit(at time.Time) (string, error) { return fmt.Sprint(at.IsZero()), nil }
+
+func throughHelpers(c *api.Cluster) {
+	helper.NotReady(c, "Waiting", "for "+age(c.Status.Started)) // want "current time"
+	if _, err := commit(time.Now()); err != nil {
+		helper.NotReady(c, "Failed", err.Error())
+	}
+}
+
 func recordedOnce(c *api.Cluster) {
 	if c.Status.Started.IsZero() {
 		c.Status.Started = metav1.Now()

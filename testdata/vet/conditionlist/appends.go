@@ -24,7 +24,6 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if err := r.Get(ctx, req.NamespacedName, c); err != nil {
 		return reconcile.Result{}, err
 	}
-	blind(c)
 	blindOwnType(b)
 	inPhase(c)
 	narrowSearch(c, metav1.ConditionStatus(req.Name))

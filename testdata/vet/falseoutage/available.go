@@ -108,6 +108,12 @@ func firstStart(co *configv1.ClusterOperator, err error) {
 	}
 }
 
+func sameConditionsOnOtherKind(v *configv1.ClusterVersion, err error) {
+	if err != nil {
+		v.Status.Conditions = append(v.Status.Conditions, configv1.ClusterOperatorStatusCondition{Type: "Available", Status: "False"}) // strict "because a sync failed"
+	}
+}
+
 func otherKind(c *api.Cluster) {
 	if meta.IsStatusConditionTrue(c.Status.Conditions, "Degraded") {
 		meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: "Available", Status: metav1.ConditionFalse, Reason: "Degraded"}) // strict "because the operator is Degraded"

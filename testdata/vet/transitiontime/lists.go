@@ -27,6 +27,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	switch len(req.Name) {
 	case 0:
 		replaceList(b)
+	case 20:
+		replaceByBuilder(b)
+	case 21:
+		removeAndSet(c)
 	case 1:
 		replaceKeepingTime(b)
 	case 2:
@@ -77,6 +81,19 @@ func ready() metav1.Condition {
 
 func replaceList(b *api.Backup) {
 	b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")} // want `stamped with the current time at types.go:\d+`
+}
+
+func allConditions() []api.Condition {
+	return []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")}
+}
+
+func replaceByBuilder(b *api.Backup) {
+	b.Status = api.BackupStatus{Conditions: allConditions()} // want "whether or not the status changed"
+}
+
+func removeAndSet(c *api.Cluster) {
+	meta.RemoveStatusCondition(&c.Status.Conditions, "Ready")
+	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue}) // want "whether or not the status changed"
 }
 
 func since(old []api.Condition) metav1.Time {

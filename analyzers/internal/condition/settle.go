@@ -160,6 +160,8 @@ func (b *body) guardOverwrite(use *Use) {
 	switch guard := b.GuardOf(use.At); {
 	case !use.Time.All(flow.Clock, flow.Parameter), guard == StatusChanged:
 		use.Traits &^= Overwrites
+	case use.Op == Replace && use.entry == use.At && b.setsInNewStatus(use):
+		use.Traits &^= Overwrites // the fault is at the setter
 	case guard == AnyChange:
 		use.Traits |= Loose
 	case !entry && use.entry == use.At && b.Tested(use.At).Has(Type):
@@ -167,6 +169,14 @@ func (b *body) guardOverwrite(use *Use) {
 	case b.comparedBeforeWrite(use.At):
 		use.Traits |= Loose
 	}
+}
+
+// setsInNewStatus reports whether a setter filled the status that a use assigns.
+func (b *body) setsInNewStatus(replace *Use) bool {
+	store, ok := replace.At.(*ssa.Store)
+	return ok && OfList(store.Val.Type()) == nil && slices.ContainsFunc(b.uses, func(set Use) bool {
+		return set.Op == Set && set.Is(KeepsTime) && set.List.Fresh() && b.flow.Reaches(set.At, store)
+	})
 }
 
 // comparedBeforeWrite reports whether a request that follows is sent only if a

@@ -29,7 +29,7 @@ demo: build
 	@echo "No findings."
 
 generate: build
-	@$(call each,$(MODULES),go generate ./...)
+	@$(call each,$(ALL_MODULES),go generate ./...)
 
 lint: golangci-lint
 	@$(call each,$(MODULES),golangci-lint run --config "$(CURDIR)/.golangci.yml" ./...)

@@ -201,6 +201,6 @@ func (c *checker) report(u update, read flow.Origin, strict bool) {
 	c.Report(rule.Finding{
 		Pos:     u.site.Pos(),
 		Strict:  strict,
-		Message: fmt.Sprintf("%s sends %s, %s,%s %s; apply the status instead", c.CallName(u.site), name, read.DescribeRead(), through, harm),
+		Message: fmt.Sprintf("%s sends %s, %s,%s %s; apply the status instead, with statusgen and statusvet -fix", c.CallName(u.site), name, read.DescribeRead(), through, harm),
 	})
 }

@@ -31,10 +31,10 @@ func run(pass *rule.Pass) {
 		stores := slices.Clone(pass.Flow.Stores(fn))
 		slices.SortStableFunc(stores, func(a, b *flow.Store) int { return int(a.At.Pos() - b.At.Pos()) })
 		for _, store := range stores {
-			if store.At != store.Inner || store.Cause == flow.Escaped {
+			if store.At != store.Inner || store.Cause == flow.Escaped || store.Nested() {
 				continue
 			}
-			local := pass.Flow.Targets(store)
+			local := pass.Flow.Owners(store)
 			targets := pass.Flow.Continue(local)
 			i := slices.IndexFunc(targets, flow.Origin.Shared)
 			if i < 0 || !isLineToChange(pass, store, local) {
@@ -75,14 +75,14 @@ func isLineToChange(pass *rule.Pass, store *flow.Store, local []flow.Origin) boo
 // isBlamed reports whether the callee behind a store is reported in its stead.
 func isBlamed(pass *rule.Pass, call flow.Call, store *flow.Store) bool {
 	i := slices.Index(call.Args, store.Target.Value)
+	reference, _ := store.Target.Path.SplitReference()
 	return i >= 0 && i < len(call.Body.Params) &&
-		onlyShared(pass, flow.Origin{Kind: flow.Parameter, Value: call.Body.Params[i], Path: store.Target.Path})
+		onlyShared(pass, flow.Origin{Kind: flow.Parameter, Value: call.Body.Params[i], Path: reference})
 }
 
 // onlyShared reports whether each caller may pass the cache's memory for the
 // part of a parameter that is stored to.
 func onlyShared(pass *rule.Pass, target flow.Origin) bool {
-	target.Path, _ = target.Path.SplitReference()
 	if _, lent := pass.Flow.LentByCache(target); lent || target.Param().Parent().Parent() != nil {
 		return true
 	}

@@ -59,7 +59,7 @@ func check(pass *rule.Pass, request flow.Request) (rule.Finding, bool) {
 	}
 	w := write{pass, request, ignored}
 	for _, change := range w.pendingChanges() {
-		if w.sentBefore(change) || w.putBack(change) {
+		if w.sentOtherwise(change) || w.putBack(change) {
 			continue
 		}
 		sentLater := w.sentAfter(request.At, map[*ssa.Function]bool{})
@@ -150,9 +150,12 @@ func (w write) aboutOtherKind(instr ssa.Instruction) bool {
 	return other != nil && other.Obj() != kindOf(w.Request).Obj()
 }
 
-func (w write) sentBefore(change *flow.Store) bool {
+// sentOtherwise reports whether the change may be sent to the right endpoint
+// before the write or instead of it. The test that picks is usually whether
+// anything changed.
+func (w write) sentOtherwise(change *flow.Store) bool {
 	return slices.ContainsFunc(w.senders(w.At.Parent()), func(sender ssa.Instruction) bool {
-		return (sender == change.At || w.Flow.Reaches(change.At, sender)) && w.Flow.Reaches(sender, w.At)
+		return (sender == change.At || w.Flow.Reaches(change.At, sender)) && (w.Flow.Reaches(sender, w.At) || !w.Flow.Reaches(w.At, sender))
 	})
 }
 

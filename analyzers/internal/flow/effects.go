@@ -34,6 +34,9 @@ type Store struct {
 	// Overwritten means that the callee replaces it again before it returns.
 	Overwritten bool
 
+	// within is the end of Target.Path that leads into the assigned value, where
+	// the store only describes a part of what a callee assigned.
+	within  Path
 	where   string // empty if it is Inner's position
 	sources []source
 	args    []ssa.Value
@@ -42,6 +45,10 @@ type Store struct {
 // Direct reports whether the function makes the store itself or through a
 // library call, and not through a callee or closure with a body of its own.
 func (s *Store) Direct() bool { return s.where == "" && s.At == s.Inner }
+
+// Nested reports whether the store only describes a part of a value that a
+// callee assigned whole, for which there is a store too.
+func (s *Store) Nested() bool { return s.within != "" }
 
 // A Request is a write to the API server that a function sends, itself or
 // through a callee that it passes the object to.
@@ -150,7 +157,7 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 			if s.Param < len(use.args) {
 				p.addStore(e, site, Store{
 					Target: Ref{use.args[s.Param], s.Path}, Cause: s.Cause, Overwritten: s.Overwritten,
-					Certain: s.Certain && immediate && len(uses) == 1, where: s.Where, sources: s.Sources, args: use.args,
+					Certain: s.Certain && immediate && len(uses) == 1, within: s.Within, where: s.Where, sources: s.Sources, args: use.args,
 				})
 			}
 		}

@@ -195,8 +195,8 @@ func (p *Package) exportSummaries() {
 }
 
 func (p *Package) noteExhausted(fn *ssa.Function) {
-	if fn != nil && !slices.Contains(p.Exhausted, Outermost(fn)) {
-		p.Exhausted = append(p.Exhausted, Outermost(fn))
+	if fn != nil && !slices.Contains(p.Exhausted, fn) {
+		p.Exhausted = append(p.Exhausted, fn)
 	}
 }
 

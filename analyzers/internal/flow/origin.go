@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"slices"
 	"strconv"
 
 	"golang.org/x/tools/go/ssa"
@@ -141,6 +142,28 @@ func (p *Package) AssignedIngredients(store *Store, path Path) []Origin {
 	return w.origins
 }
 
+// Owners returns the origins of the pointer, slice or map that a store goes through.
+func (p *Package) Owners(store *Store) []Origin {
+	reference, _ := store.reference()
+	return p.Origins(store.Target.Value, reference, store.Inner)
+}
+
+// Targets is Owners with each path led on to the part that is stored.
+func (p *Package) Targets(store *Store) []Origin {
+	_, rest := store.reference()
+	targets := slices.Clone(p.Owners(store))
+	for i := range targets {
+		targets[i].Path = targets[i].Path.Append(rest)
+	}
+	return targets
+}
+
+func (s *Store) reference() (reference, rest Path) {
+	assigned, _ := s.Target.Path.CutSuffix(s.within)
+	reference, rest = assigned.SplitReference()
+	return reference, rest + s.within
+}
+
 type question struct {
 	Ref
 	at   ssa.Instruction
@@ -148,12 +171,14 @@ type question struct {
 }
 
 type answer struct {
-	origins []Origin
-	parts   []Path
+	origins   []Origin
+	parts     []Path
+	exhausted *ssa.Function // in which the walk reached MaxSteps
 }
 
 func (p *Package) ask(q question) answer {
 	if known, ok := p.answers[q]; ok {
+		p.noteExhausted(known.exhausted)
 		return known
 	}
 	w := p.newWalk(q.mode)

@@ -55,6 +55,7 @@ type source struct {
 type storeSummary struct {
 	Param       int
 	Path        Path
+	Within      Path // see Store.within
 	Cause       Cause
 	Certain     bool
 	Overwritten bool
@@ -209,10 +210,10 @@ func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
 
 func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 	type key struct {
-		param       int
-		path        Path
-		cause       Cause
-		overwritten bool
+		param        int
+		path, within Path
+		cause        Cause
+		overwritten  bool
 	}
 	var stores []storeSummary
 	index := map[key]int{}
@@ -229,11 +230,11 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 			}
 			certain := fates[store].certain && len(targets) == 1
 			for _, e := range p.describe(fn, target.Value.Type(), target.Path, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) }) {
-				k := key{param, target.Path.Append(e.Path), store.Cause, !fates[store].lasts}
+				k := key{param, target.Path.Append(e.Path), store.within.Append(e.Path), store.Cause, !fates[store].lasts}
 				i, ok := index[k]
 				if !ok {
 					i, index[k] = len(stores), len(stores)
-					stores = append(stores, storeSummary{Param: param, Path: k.path, Cause: k.cause, Overwritten: k.overwritten, Where: p.WhereStored(store)})
+					stores = append(stores, storeSummary{Param: param, Path: k.path, Within: k.within, Cause: k.cause, Overwritten: k.overwritten, Where: p.WhereStored(store)})
 				}
 				stores[i].Certain = stores[i].Certain || certain
 				stores[i].Sources = append(stores[i].Sources, e.Sources...)
@@ -245,17 +246,6 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 	}
 	slices.SortStableFunc(stores, func(a, b storeSummary) int { return cmp.Compare(len(a.Path), len(b.Path)) })
 	return stores
-}
-
-// Targets returns whose memory a store changes. Each origin's path leads on to
-// the part that is stored.
-func (p *Package) Targets(store *Store) []Origin {
-	reference, rest := store.Target.Path.SplitReference()
-	targets := slices.Clone(p.Origins(store.Target.Value, reference, store.Inner))
-	for i := range targets {
-		targets[i].Path = targets[i].Path.Append(rest)
-	}
-	return targets
 }
 
 func (p *Package) summariseRequests(fn *ssa.Function) []requestSummary {

@@ -125,7 +125,9 @@ func (p *Package) wiring(t types.Type, path Path) []question {
 		if t, field = stepInto(t, step); t == nil {
 			break
 		}
-		path = path[len(step):]
+		if path = path[len(step):]; strings.HasSuffix(string(path), "&") && !path.Indirect() {
+			break // the address of a field is not what the field holds
+		}
 		if field == nil || field.Pkg() != p.pass.Pkg || !IsReference(field.Type()) || len(p.assignments[field]) == 0 {
 			continue
 		}

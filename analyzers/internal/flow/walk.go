@@ -21,13 +21,12 @@ const (
 	operand mode = 4 // the value itself is such an operand
 )
 
-const (
-	// maxSteps bounds one walk. Reaching it is reported: see Package.Exhausted.
-	maxSteps = 200_000
-	// maxNesting is how often a trail may come back to one value by another
-	// path. Only a recursive data structure does so without end.
-	maxNesting = 3
-)
+// MaxSteps bounds one walk. Reaching it is reported: see Package.Exhausted.
+var MaxSteps = 200_000
+
+// maxNesting is how often a trail may come back to one value by another path.
+// Only a recursive data structure does so without end.
+const maxNesting = 3
 
 // A trail is what happened to a value between its origin and the question.
 type trail struct {
@@ -67,8 +66,11 @@ func (w *walk) firstVisit(s step) bool {
 	if w.seen[s] || w.keeps != nil && s.part != "" && !w.keeps(s.part) {
 		return false
 	}
-	if len(w.seen) == maxSteps {
-		w.p.noteExhausted(s.Value.Parent())
+	if len(w.seen) == MaxSteps {
+		if w.exhausted == nil && s.Value.Parent() != nil {
+			w.exhausted = Outermost(s.Value.Parent())
+			w.p.noteExhausted(w.exhausted)
+		}
 		return false
 	}
 	w.seen[s] = true

@@ -61,13 +61,24 @@ func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.An
 				used:    map[token.Pos]bool{},
 			}
 			if pass.Flow != nil {
-				pass.Flow.Lock()
-				defer pass.Flow.Unlock()
-				run(pass)
+				pass.check(run)
 			}
 			pass.flush()
 			return nil, nil
 		},
+	}
+}
+
+// check runs a rule, and says where the analysis gave up: that must not pass as clean.
+func (p *Pass) check(run func(*Pass)) {
+	p.Flow.Lock()
+	defer p.Flow.Unlock()
+	common := slices.Clip(p.Flow.Exhausted)
+	defer func() { p.Flow.Exhausted = common }()
+	p.Flow.Exhausted = common
+	run(p)
+	for _, fn := range p.Flow.Exhausted {
+		p.Reportf(fn.Pos(), "%s was not checked in full for %s: following one of its values took more than %d steps; split the function", fn.Name(), p.name, flow.MaxSteps)
 	}
 }
 

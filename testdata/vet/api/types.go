@@ -1,4 +1,7 @@
 // Package api has the custom resources that the fixtures share.
+//
+// +groupName=example.com
+// +versionName=v1
 package api
 
 import (

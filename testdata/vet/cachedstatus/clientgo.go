@@ -34,7 +34,7 @@ func (c *controller) copied(ctx context.Context) error {
 		return err
 	}
 	w := cached.DeepCopy()
-	_, err = c.widgets.UpdateStatus(ctx, w, opts) // want `^UpdateStatus sends w, read from an informer cache at clientgo.go:32, so it conflicts whenever the cache lags; apply the status instead$`
+	_, err = c.widgets.UpdateStatus(ctx, w, opts) // want `^UpdateStatus sends w, read from an informer cache at clientgo.go:32, so it conflicts whenever the cache lags; apply the status instead, with statusgen and statusvet -fix$`
 	return err
 }
 

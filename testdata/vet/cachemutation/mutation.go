@@ -162,3 +162,14 @@ func predicate(e event.UpdateEvent) bool {
 	e.ObjectOld.SetResourceVersion("") // want "given to an event handler"
 	return true
 }
+
+type holder struct{ finalizers []string }
+
+func (h *holder) remember(w *api.Widget) { h.finalizers = append([]string(nil), w.Finalizers...) }
+
+// Replacing a field that held the cache's slice leaves that slice alone.
+func (c *controller) replacedField(h *holder) {
+	w, _ := c.lister.Get("a")
+	h.finalizers = w.Finalizers
+	h.remember(w)
+}

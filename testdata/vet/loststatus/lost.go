@@ -120,3 +120,10 @@ func (r *reconciler) podLabels(ctx context.Context, pod *corev1.Pod) error {
 	pod.Labels["ready"] = "true"
 	return r.Status().Update(ctx, pod)
 }
+
+func (r *reconciler) sentInstead(ctx context.Context, w *api.Widget) error {
+	if controllerutil.AddFinalizer(w, "example.com/cleanup") {
+		return r.Update(ctx, w)
+	}
+	return r.Status().Update(ctx, w)
+}

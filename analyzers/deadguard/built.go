@@ -189,10 +189,11 @@ func inherits(o flow.Origin, path flow.Path) bool {
 
 // mixesIn reports whether a value is computed out of view from the live object.
 func (c *checker) mixesIn(s *survey) bool {
+	isSameKind := func(o flow.Origin) bool { return fromServer(o) && object.KindRead(c.Flow, o) == s.kind }
 	return slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool {
 		call, ok := o.Value.(*ssa.Call)
 		return ok && (o.Kind == flow.Computed || o.Kind == flow.Unknown) && slices.ContainsFunc(library.Args(&call.Call), func(arg ssa.Value) bool {
-			return slices.ContainsFunc(c.Flow.TraceIngredients(arg, "", call), s.isLive)
+			return slices.ContainsFunc(c.Flow.Trace(arg, contents(arg), call), isSameKind)
 		})
 	})
 }

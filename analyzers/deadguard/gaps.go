@@ -52,9 +52,9 @@ func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
 				continue
 			}
 			inside := path + flow.Path("."+field.Name())
-			if marked := s.marked(field); marked || s.applies(t, field, path, parents) {
+			if row, ok := s.defaultOf(t, field, path, parents); ok {
 				if lacks, presumed := s.lacks(field.Type(), inside, parents); lacks {
-					s.gaps = append(s.gaps, gap{inside, field.Name(), presumed && (optional || marked || unknown(parents))})
+					s.gaps = append(s.gaps, gap{inside, field.Name(), presumed && (optional || row.Usual || unknown(parents))})
 					continue
 				}
 			}
@@ -73,22 +73,30 @@ func (c *checker) marked(field *types.Var) bool {
 	return field.Pkg() != nil && c.ImportObjectFact(field.Origin(), new(defaulted))
 }
 
-// applies reports whether the table has a default for a field of the struct at path.
-func (s *survey) applies(owner types.Type, field *types.Var, path flow.Path, parents []flow.Origin) bool {
-	named := library.Named(owner)
-	return named != nil && slices.ContainsFunc(library.Defaults(s.kind, named), func(d library.Default) bool {
-		if d.Field != field.Name() || d.If == "" {
-			return d.Field == field.Name()
+// defaultOf returns the default that applies to a field of the struct at path.
+func (s *survey) defaultOf(owner types.Type, field *types.Var, path flow.Path, parents []flow.Origin) (library.Default, bool) {
+	if s.marked(field) {
+		// What was read from another custom resource has been filled in there.
+		return library.Default{Field: field.Name()}, !slices.ContainsFunc(parents, fromServer)
+	}
+	if named := library.Named(owner); named != nil {
+		for _, row := range library.Defaults(s.kind, named) {
+			if row.Field == field.Name() && (row.If == "" || s.siblingAllows(row, path+flow.Path("."+row.If), parents)) {
+				return row, true
+			}
 		}
-		sibling := path + flow.Path("."+d.If)
-		if lacks, _ := s.lacks(types.Typ[types.String], sibling, parents); lacks {
-			return d.Applies("")
-		}
-		origins := s.origins(sibling)
-		return len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool {
-			text, constant := o.Text()
-			return !constant || !d.Applies(text)
-		})
+	}
+	return library.Default{}, false
+}
+
+func (s *survey) siblingAllows(row library.Default, sibling flow.Path, parents []flow.Origin) bool {
+	if lacks, _ := s.lacks(types.Typ[types.String], sibling, parents); lacks {
+		return row.Applies("")
+	}
+	origins := s.origins(sibling)
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool {
+		text, constant := o.Text()
+		return !constant || !row.Applies(text)
 	})
 }
 

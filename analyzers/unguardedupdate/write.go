@@ -136,7 +136,7 @@ func isAppend(v ssa.Value) bool {
 // guarded reports whether a test of whether the object changed decides at.
 func (c *checker) guarded(at ssa.Instruction, w write) bool {
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		if c.merelyPresent(test, w) {
+		if c.merelyPresent(test, w) || testsOtherForNil(test, w) {
 			return false
 		}
 		basis := c.guards.Of(test.Cond)
@@ -155,6 +155,12 @@ func (c *checker) merelyPresent(test flow.Branch, w write) bool {
 	part, ok := object.PartOf(c.Flow, tested, "")
 	return ok && w.Status && part.Path.Within(flow.Status) && len(w.Changes) > 0 &&
 		!slices.ContainsFunc(w.Changes, func(c change) bool { return c.Path.Overlaps(part.Path) && (!c.Fills || c.Path != part.Path) })
+}
+
+// testsOtherForNil reports whether a test only asks if there is an object of another kind.
+func testsOtherForNil(test flow.Branch, w write) bool {
+	tested, _ := test.NilTest()
+	return tested != nil && w.Kind != "" && object.Kind(tested.Type()) != nil && object.KindName(object.Kind(tested.Type())) != w.Kind
 }
 
 // passesNil reports whether a call gives its callee no object to write.
@@ -176,6 +182,8 @@ func (w write) guardedBy(r guard.Reading) bool {
 	switch {
 	case !r.Concerns(w.Kind) || slices.ContainsFunc(unchanging, r.Path.Within):
 		return false
+	case w.Kind == "" && r.Kind != "" && !r.Compared && r.Path.Within(flow.Spec):
+		return false // the spec of the owner, which says what to build
 	case r.Path == flow.Whole || r.Path.Within("*.Object"):
 		return true
 	case r.Path == flow.Metadata+".Generation" || r.Path == flow.ResourceVersion:

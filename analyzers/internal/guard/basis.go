@@ -251,8 +251,15 @@ func (s *slice) result(fn *ssa.Function, index int) {
 			s.tests(ret, nil)
 		}
 		result := flow.Returned(ret, index)
-		s.value(result, "", manner{Presence: library.IsObject(result.Type())})
+		s.value(result, "", manner{Presence: holdsObjects(result.Type())})
 	}
+}
+
+func holdsObjects(t types.Type) bool {
+	if list, ok := t.Underlying().(*types.Slice); ok {
+		t = list.Elem()
+	}
+	return library.IsObject(t)
 }
 
 func (s *slice) call(site *ssa.Call, index int, m manner) {

@@ -18,6 +18,8 @@ type Default struct {
 	// Is lists the values of that sibling, "" for none, under which the field
 	// is filled in. With no list, any value will do but none.
 	Is []string
+	// Usual means that most code sets the field, so its lack is not presumed.
+	Usual bool
 }
 
 // Applies reports whether the field is filled in when its sibling has the
@@ -50,6 +52,13 @@ func only(kind string, fields ...string) []Default {
 	return rows
 }
 
+func usual(rows []Default) []Default {
+	for i := range rows {
+		rows[i].Usual = true
+	}
+	return rows
+}
+
 const builtInAPI = "k8s.io/api/"
 
 var (
@@ -69,8 +78,8 @@ var defaults = map[string][]Default{
 		when("SessionAffinity", []string{"ClientIP"}, "SessionAffinityConfig"),
 	),
 	"core/v1.ServicePort":  always("Protocol", "TargetPort"),
-	"core/v1.EndpointPort": always("Protocol"),
-	"core/v1.Secret":       always("Type"),
+	"core/v1.EndpointPort": usual(always("Protocol")),
+	"core/v1.Secret":       usual(always("Type")),
 
 	"apps/v1.DeploymentSpec":            always("Replicas", "RevisionHistoryLimit", "ProgressDeadlineSeconds"),
 	"apps/v1.DeploymentStrategy":        slices.Concat(always("Type"), when("Type", rolling, "RollingUpdate")),
@@ -104,13 +113,13 @@ var defaults = map[string][]Default{
 	"core/v1.PersistentVolumeClaimSpec":     always("VolumeMode"),
 	"core/v1.PersistentVolumeClaimStatus":   only("StatefulSet", "Phase"),
 
-	"autoscaling/v2.HorizontalPodAutoscalerSpec":    always("MinReplicas", "Metrics"),
-	"networking/v1.NetworkPolicySpec":               always("PolicyTypes"),
-	"networking/v1.NetworkPolicyPort":               always("Protocol"),
-	"networking/v1.IngressClassParametersReference": always("Scope"),
-	"rbac/v1.RoleRef":                               always("APIGroup"),
-	"rbac/v1.Subject":                               when("Kind", []string{"User", "Group"}, "APIGroup"),
-	"storage/v1.StorageClass":                       always("ReclaimPolicy", "VolumeBindingMode"),
+	"autoscaling/v2.HorizontalPodAutoscalerSpec":    usual(always("MinReplicas", "Metrics")),
+	"networking/v1.NetworkPolicySpec":               usual(always("PolicyTypes")),
+	"networking/v1.NetworkPolicyPort":               usual(always("Protocol")),
+	"networking/v1.IngressClassParametersReference": usual(always("Scope")),
+	"rbac/v1.RoleRef":                               usual(always("APIGroup")),
+	"rbac/v1.Subject":                               usual(when("Kind", []string{"User", "Group"}, "APIGroup")),
+	"storage/v1.StorageClass":                       usual(always("ReclaimPolicy", "VolumeBindingMode")),
 
 	"admissionregistration/v1.ValidatingWebhook": webhookDefaults,
 	"admissionregistration/v1.MutatingWebhook":   slices.Concat(webhookDefaults, always("ReinvocationPolicy")),

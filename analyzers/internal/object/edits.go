@@ -176,7 +176,7 @@ func Mutations(f *flow.Package) []Edit {
 		for _, fn := range f.FunctionsIn(mutate) {
 			if !done[fn] {
 				done[fn] = true
-				for _, place := range mutated(f, fn, given) {
+				if place, ok := mutated(f, fn, given); ok {
 					edits = append(edits, Edits(f, fn, place, nil)...)
 				}
 			}
@@ -200,20 +200,18 @@ func Mutations(f *flow.Package) []Edit {
 func isMutateFn(t types.Type) bool { return library.IsType(t, library.ControllerUtil, "MutateFn") }
 
 // mutated returns where a mutate function has the live object. Away from the
-// call that reads it, that is the one outside object that the function changes.
-func mutated(f *flow.Package, fn *ssa.Function, given ssa.Value) []flow.Place {
-	var changed []flow.Place
+// call that reads it, that is the outside object that the function changes most.
+func mutated(f *flow.Package, fn *ssa.Function, given ssa.Value) (live flow.Place, ok bool) {
+	changes := map[ssa.Value]int{}
 	for _, store := range f.Stores(fn) {
 		if given != nil && store.Place.Within(f.PlaceAt(given, flow.Whole)) {
-			return []flow.Place{f.PlaceOf(given)}
+			return f.PlaceOf(given), true
 		}
-		root := flow.Place{Root: store.Place.Root}
-		if root.Root.Parent() != fn && library.IsObject(root.Root.Type()) && store.Cause == flow.Assigned && !slices.Contains(changed, root) {
-			changed = append(changed, root)
+		if root := store.Place.Root; root.Parent() != fn && Is(root.Type()) && store.Cause == flow.Assigned {
+			if changes[root]++; changes[root] > changes[live.Root] {
+				live.Root = root
+			}
 		}
 	}
-	if len(changed) != 1 || given != nil && given.Parent() == fn.Parent() {
-		return nil
-	}
-	return changed
+	return live, live.Root != nil && (given == nil || given.Parent() != fn.Parent())
 }

@@ -52,10 +52,10 @@ func (c *checker) checkBuilt(test comparison) bool {
 			at: test.call, where: c.Flow.Where(test.call.Pos()), ignored: test.ignored,
 		}
 		if gaps := c.gapsOf(pair); len(gaps) > 0 {
-			fields, doubtful := describe(gaps)
+			lacks, doubtful := describe(gaps)
 			c.Report(rule.Finding{
 				Pos: test.call.Pos(), Strict: doubtful,
-				Message: fmt.Sprintf("%s%s lacks %s, %s", c.name(test, side), c.builtAt(pair), fields, compareLess),
+				Message: fmt.Sprintf("%s%s %s, %s", c.name(test, side), c.builtAt(pair), lacks, compareLess),
 			})
 			return true
 		}
@@ -79,11 +79,13 @@ func (c *checker) checkHelper(site *ssa.Call) {
 				pair.live = flow.Ref{Value: library.Unwrap(call.Args[test.Live.Index]), Path: test.Live.Path}
 			}
 			if gaps := c.gapsOf(pair); len(gaps) > 0 && !c.Suppressed(site.Pos()) {
-				fields, doubtful := describe(gaps)
+				lacks, doubtful := describe(gaps)
+				// A helper that is written for decoded manifests may know what they set.
+				doubtful = doubtful || !slices.ContainsFunc(gaps, func(g gap) bool { return !g.presumed })
 				c.reported[test.Where] = !doubtful
 				c.Report(rule.Finding{
 					Pos: site.Pos(), Strict: doubtful,
-					Message: fmt.Sprintf("%s%s is compared at %s and lacks %s, %s", c.ArgName(site, arg), c.builtAt(pair), test.Where, fields, compareLess),
+					Message: fmt.Sprintf("%s%s is compared at %s and %s, %s", c.ArgName(site, arg), c.builtAt(pair), test.Where, lacks, compareLess),
 				})
 			}
 		}
@@ -174,7 +176,7 @@ func (c *checker) survey(pair pairing, kind *types.Named, withCallers bool) []ga
 			metadata = ""
 		}
 		if lacks, presumed := s.lacks(types.Typ[types.String], metadata+".UID", s.origins(metadata)); lacks {
-			s.gaps = append(s.gaps, gap{metadata + ".UID", "the uid", presumed && !withCallers})
+			s.gaps = append(s.gaps, gap{metadata + ".UID", "the uid", presumed, presumed && !withCallers})
 		}
 	}
 	s.walk(t, "", false)

@@ -15,8 +15,9 @@ import (
 type gap struct {
 	path  flow.Path
 	field string
-	// doubtful means that the code does not show the part that the field is
-	// in, and the part may well be absent or complete.
+	// presumed means that the code does not show the part that the field is in.
+	presumed bool
+	// doubtful means that, besides, the part may well be absent or complete.
 	doubtful bool
 }
 
@@ -54,7 +55,7 @@ func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
 			inside := path + flow.Path("."+field.Name())
 			if row, ok := s.defaultOf(t, field, path, parents); ok {
 				if lacks, presumed := s.lacks(field.Type(), inside, parents); lacks {
-					s.gaps = append(s.gaps, gap{inside, field.Name(), presumed && (optional || row.Usual || unknown(parents))})
+					s.gaps = append(s.gaps, gap{inside, field.Name(), presumed, presumed && (optional || row.Usual || unknown(parents))})
 					continue
 				}
 			}
@@ -154,18 +155,22 @@ func (s *survey) hasDefaults(t types.Type) bool {
 	return false
 }
 
-// describe names some of the gaps, and reports whether all are doubtful.
-func describe(gaps []gap) (fields string, doubtful bool) {
+// describe says what a value lacks, and reports whether all of that is doubtful.
+func describe(gaps []gap) (lacks string, doubtful bool) {
 	const examples = 3
 	doubtful = !slices.ContainsFunc(gaps, func(g gap) bool { return !g.doubtful })
+	presumed := !slices.ContainsFunc(gaps, func(g gap) bool { return !g.presumed })
 	var names []string
 	for _, g := range gaps {
-		if g.doubtful == doubtful && !slices.Contains(names, g.field) {
+		if g.doubtful == doubtful && g.presumed == presumed && !slices.Contains(names, g.field) {
 			names = append(names, g.field)
 		}
 	}
 	if len(names) > examples {
 		names = append(names[:examples], "more")
 	}
-	return rule.List(names), doubtful
+	if presumed {
+		return "presumably lacks " + rule.List(names), doubtful
+	}
+	return "lacks " + rule.List(names), doubtful
 }

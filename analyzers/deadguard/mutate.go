@@ -43,15 +43,15 @@ func (c *checker) checkMutation(edit object.Edit) {
 		return slices.ContainsFunc(edit.Later, func(later object.Refinement) bool { return later.Path.Overlaps(g.path) })
 	})
 	if len(gaps) > 0 {
-		fields, doubtful := describe(gaps)
+		lacks, doubtful := describe(gaps)
 		var where string
 		if !edit.Store.Direct() {
 			where = " at " + c.Flow.WhereStored(edit.Store)
 		}
 		c.Report(rule.Finding{
 			Pos: flow.Pos(edit.Store.At), Strict: doubtful,
-			Message: fmt.Sprintf("the mutate function replaces %s%s%s with a built value that lacks %s, which the server fills in, so every pass sends an update that changes nothing; set the defaults, or change only your own fields",
-				c.StoreName(edit.Store), edit.Path.Selector(), where, fields),
+			Message: fmt.Sprintf("the mutate function replaces %s%s%s with a built value that %s, which the server fills in, so every pass sends an update that changes nothing; set the defaults, or change only your own fields",
+				c.StoreName(edit.Store), edit.Path.Selector(), where, lacks),
 		})
 	}
 }

@@ -50,7 +50,11 @@ func (c *checker) compared(at ssa.Instruction, w write) bool {
 func (c *checker) followsDifference(at ssa.Instruction) bool {
 	compared := func(r guard.Reading) bool { return r.Compared && !slices.ContainsFunc(unchanging, r.Path.Within) }
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		return mayDiffer(test) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, compared)
+		if tested, _ := test.NilTest(); tested != nil {
+			return false
+		}
+		basis := c.guards.Of(test.Cond)
+		return mayDiffer(test) && (basis.Opaque || slices.ContainsFunc(basis.Readings, compared))
 	})
 }
 

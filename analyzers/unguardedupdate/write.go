@@ -140,8 +140,14 @@ func (c *checker) guarded(at ssa.Instruction, w write) bool {
 			return false
 		}
 		basis := c.guards.Of(test.Cond)
-		return basis.Opaque || slices.ContainsFunc(basis.Readings, w.guardedBy)
+		return basis.Opaque && !aboutOthers(test, basis, w) || slices.ContainsFunc(basis.Readings, w.guardedBy)
 	})
+}
+
+// aboutOthers reports whether a test is a flag that comes from objects of other kinds only.
+func aboutOthers(test flow.Branch, basis guard.Basis, w write) bool {
+	_, comparison := test.Cond.(*ssa.BinOp)
+	return !comparison && len(basis.Readings) > 0 && !slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return r.Concerns(w.Kind) })
 }
 
 // merelyPresent reports whether an outcome says that a part of the object is
@@ -182,8 +188,8 @@ func (w write) guardedBy(r guard.Reading) bool {
 	switch {
 	case !r.Concerns(w.Kind) || slices.ContainsFunc(unchanging, r.Path.Within):
 		return false
-	case w.Kind == "" && r.Kind != "" && !r.Compared && r.Path.Within(flow.Spec):
-		return false // the spec of the owner, which says what to build
+	case w.Kind == "" && r.Kind != "" && !r.Compared && r.Path.Overlaps(flow.Spec):
+		return false // the owner, which says what to build
 	case r.Path == flow.Whole || r.Path.Within("*.Object"):
 		return true
 	case r.Path == flow.Metadata+".Generation" || r.Path == flow.ResourceVersion:

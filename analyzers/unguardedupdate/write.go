@@ -140,14 +140,19 @@ func (c *checker) guarded(at ssa.Instruction, w write) bool {
 			return false
 		}
 		basis := c.guards.Of(test.Cond)
-		return basis.Opaque && !aboutOthers(test, basis, w) || slices.ContainsFunc(basis.Readings, w.guardedBy)
+		return basis.Opaque && !aboutOthers(test, basis, w) || slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool {
+			// A list is made of whole objects, which says nothing of how they were picked.
+			listed := test.If.Block().Comment == "rangeindex.loop" && r.Path == flow.Whole && !r.Compared
+			return !listed && w.guardedBy(r)
+		})
 	})
 }
 
 // aboutOthers reports whether a test is a flag that comes from objects of other kinds only.
 func aboutOthers(test flow.Branch, basis guard.Basis, w write) bool {
 	_, comparison := test.Cond.(*ssa.BinOp)
-	return !comparison && len(basis.Readings) > 0 && !slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return r.Concerns(w.Kind) })
+	return !comparison && slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return !r.Concerns(w.Kind) }) &&
+		!slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return r.Kind == w.Kind })
 }
 
 // merelyPresent reports whether an outcome says that a part of the object is

@@ -14,6 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
+func current(pod *corev1.Pod) corev1.PodStatus { return pod.Status }
+
 func PointerAndValue(ctx context.Context, c client.Client, pod *corev1.Pod) {
 	before := pod.Status.DeepCopy()
 	pod.Status.Message = "ready"
@@ -21,6 +23,12 @@ func PointerAndValue(ctx context.Context, c client.Client, pod *corev1.Pod) {
 		_ = c.Status().Update(ctx, pod)
 	}
 	if !equality.Semantic.DeepEqual(pod.Status, before) { // want `before is a pointer`
+		_ = c.Status().Update(ctx, pod)
+	}
+	if !reflect.DeepEqual(*before, &pod.Status) || // want `is a pointer`
+		!reflect.DeepEqual(&pod.Status, current(pod)) || // want `is a pointer`
+		!reflect.DeepEqual(before, current(pod)) || // want `is a pointer`
+		!reflect.DeepEqual(before.Conditions, pod.Status) { // want `has type \[\]v1.PodCondition`
 		_ = c.Status().Update(ctx, pod)
 	}
 	if !reflect.DeepEqual(*before, pod.Status) || !reflect.DeepEqual(before, &pod.Status) {
@@ -155,4 +163,16 @@ func Environment(values map[string]string) corev1.Container {
 		env = append(env, corev1.EnvVar{Name: name, Value: value}) // strict `map order`
 	}
 	return corev1.Container{Env: env}
+}
+
+func EarlySnapshot(ctx context.Context, c client.Client, key client.ObjectKey) {
+	pod := &corev1.Pod{}
+	before := pod.DeepCopy()
+	if c.Get(ctx, key, pod) != nil {
+		return
+	}
+	pod.Status.Message = "ready"
+	if !reflect.DeepEqual(before.Status, pod.Status) { // want `before the object is read`
+		_ = c.Status().Update(ctx, pod)
+	}
 }

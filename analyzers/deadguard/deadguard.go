@@ -20,7 +20,7 @@ import (
 var doc string
 
 // Analyzer reports guards that cannot tell whether an object changed.
-var Analyzer = rule.Needs(rule.New("deadguard", doc, run, new(defaulted), new(comparesArguments)), guard.Analyzer)
+var Analyzer = rule.Needs(rule.New("deadguard", doc, run, new(defaulted), new(comparesArguments), new(assignsBuilt)), guard.Analyzer)
 
 type checker struct {
 	*rule.Pass
@@ -28,7 +28,7 @@ type checker struct {
 	comparisons []comparison
 	mutations   []object.Edit
 	facts       map[*types.Func][]argumentComparison
-	reported    map[string]bool // the comparisons of other packages, by position
+	reported    map[string]bool // by the position of the fault, which may be in another package
 	defaulting  map[defaultingKey]bool
 }
 
@@ -61,9 +61,7 @@ func run(pass *rule.Pass) {
 	for _, test := range c.comparisons {
 		_ = c.checkTypes(test) || c.checkAlias(test) || c.checkClock(test) || c.checkBuilt(test) || c.checkSnapshot(test)
 	}
-	for _, edit := range c.mutations {
-		c.checkMutation(edit)
-	}
+	c.checkMutations()
 	c.checkMapOrder()
 	if !library.WritesCarefully(pass.Pkg.Path()) {
 		for name, comparisons := range c.facts {

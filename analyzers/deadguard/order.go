@@ -165,7 +165,8 @@ func (s *spread) store(store *ssa.Store) {
 		}
 		return
 	}
-	if library.Method(field.X.Type(), "DeepCopyInto") == nil {
+	if library.Method(field.X.Type(), "DeepCopyInto") == nil || library.IsType(field.X.Type(), library.MetaV1, "ListOptions") ||
+		library.Method(field.X.Type(), "GetContinue") != nil {
 		return
 	}
 	s.stored = true

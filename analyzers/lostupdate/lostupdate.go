@@ -16,13 +16,13 @@ import (
 var doc string
 
 // Analyzer reports built objects and replaced maps that are sent by Update.
-var Analyzer = rule.Needs(rule.New("lostupdate", doc, run, new(sendsAsGiven)), guard.Analyzer)
+var Analyzer = rule.Needs(rule.New("lostupdate", doc, run, new(sendsAsGiven), new(replacesMaps)), guard.Analyzer)
 
 type checker struct {
 	*rule.Pass
 	guards   *guard.Package
 	facts    map[*types.Func][]send
-	reported map[string]bool // the updates of other packages, by position
+	reported map[string]bool // by the position of the fault, which may be in another package
 }
 
 func run(pass *rule.Pass) {
@@ -45,6 +45,7 @@ func run(pass *rule.Pass) {
 		c.checkMap(edit, nil)
 	}
 	if !library.WritesCarefully(pass.Pkg.Path()) {
+		c.exportReplacements()
 		for name, sends := range c.facts {
 			pass.ExportObjectFact(name, &sendsAsGiven{sends})
 		}

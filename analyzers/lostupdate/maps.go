@@ -1,6 +1,7 @@
 package lostupdate
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
@@ -16,6 +17,18 @@ var sharedMaps = map[flow.Path]string{
 	flow.Labels:      "labels",
 	flow.Annotations: "annotations",
 	flow.Spec + ".Template.ObjectMeta.Annotations": "pod template's annotations",
+}
+
+// replacesMaps is a fact: a function replaces shared maps of the object that it
+// is given, which is a fault if that is the live one.
+type replacesMaps struct{ Replacements []replacement }
+
+func (*replacesMaps) AFact()         {}
+func (*replacesMaps) String() string { return "replacesMaps" }
+
+type replacement struct {
+	Where string
+	Path  flow.Path
 }
 
 // checkMapsSent checks the assignments to a live object on its way to an Update.
@@ -38,19 +51,61 @@ func (c *checker) checkMapsSent(request flow.Request) {
 // checkMap reports an edit that replaces a shared map. The live object has the
 // given origins, or is that of a mutate function.
 func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
-	noun := sharedMaps[edit.Path]
-	if noun == "" || !edit.Store.Direct() && !edit.Store.Certain || c.knownEmpty(edit) || c.keepsOld(edit, live) {
-		return
+	for _, where := range c.replacements(edit, live) {
+		if c.reported[where+string(edit.Path)] || c.Suppressed(flow.Pos(edit.Store.At)) {
+			continue
+		}
+		c.reported[where+string(edit.Path)] = true
+		name, place := c.StoreName(edit.Store), ""
+		if i := slices.IndexFunc(live, fromServer); i >= 0 {
+			name += ", read at " + live[i].Where + ","
+		}
+		if !edit.Store.Direct() {
+			place = " at " + where
+		}
+		c.Reportf(flow.Pos(edit.Store.At), "the %s of %s are replaced%s by a map that is not derived from them, so the update erases the keys that others added; set your own keys in the existing map",
+			sharedMaps[edit.Path], name, place)
 	}
-	name := c.StoreName(edit.Store)
-	if i := slices.IndexFunc(live, fromServer); i >= 0 {
-		name += ", read at " + live[i].Where + ","
+}
+
+// replacements returns the lines at which an edit drops a shared map. Where
+// another package makes it, only that package can tell under which conditions.
+func (c *checker) replacements(edit object.Edit, live []flow.Origin) []string {
+	if sharedMaps[edit.Path] == "" || c.knownEmpty(edit) {
+		return nil
 	}
-	var where string
-	if !edit.Store.Direct() {
-		where = " at " + c.Flow.WhereStored(edit.Store)
+	if edit.Store.Direct() || edit.Store.Certain {
+		if c.keepsOld(edit, live) {
+			return nil
+		}
+		return []string{c.Flow.WhereStored(edit.Store)}
 	}
-	c.Reportf(flow.Pos(edit.Store.At), "the %s of %s are replaced%s by a map that is not derived from them, so the update erases the keys that others added; set your own keys in the existing map", noun, name, where)
+	var lines []string
+	for _, callee := range edit.Callees(c.Flow) {
+		var helper replacesMaps
+		c.ImportObjectFact(callee, &helper)
+		for _, r := range helper.Replacements {
+			if r.Path == edit.Path && len(edit.Later) == 0 {
+				lines = append(lines, r.Where)
+			}
+		}
+	}
+	return lines
+}
+
+// exportReplacements tells other packages which functions replace a shared map.
+func (c *checker) exportReplacements() {
+	facts := map[*types.Func][]replacement{}
+	for name, edit := range object.Offered(c.Flow) {
+		for _, where := range c.replacements(edit, nil) {
+			if !c.reported[where+string(edit.Path)] && !c.Suppressed(flow.Pos(edit.Store.At)) {
+				facts[name] = append(facts[name], replacement{where, edit.Path})
+			}
+		}
+	}
+	for name, replacements := range facts {
+		c.ExportObjectFact(name, &replacesMaps{replacements})
+	}
 }
 
 // knownEmpty reports whether the edit is made only if the map is empty or the object is new.
@@ -76,7 +131,7 @@ func (c *checker) keepsOld(edit object.Edit, live []flow.Origin) bool {
 		ingredients = slices.Concat(ingredients, c.Flow.AssignedIngredients(later.Store, ""))
 	}
 	isOld := func(o flow.Origin) bool {
-		isLive := slices.Contains(edit.Roots, o.Value) || slices.ContainsFunc(live, func(l flow.Origin) bool { return l.Value == o.Value })
+		isLive := edit.Holds(o) || slices.ContainsFunc(live, func(l flow.Origin) bool { return l.Value == o.Value })
 		if o.Kind.FromServer() && !isLive {
 			kind := object.KindRead(c.Flow, o)
 			isLive = kind == edit.Kind || kind == nil
@@ -87,12 +142,13 @@ func (c *checker) keepsOld(edit object.Edit, live []flow.Origin) bool {
 		return true
 	}
 	return slices.ContainsFunc(c.Flow.ContinueIngredients(ingredients), func(o flow.Origin) bool {
-		return isOld(o) || !o.Derived && outOfView(o) && live != nil
+		return isOld(o) || !o.Derived && outOfView(o, edit)
 	})
 }
 
 // outOfView reports whether a map comes from code that may have merged it.
-func outOfView(o flow.Origin) bool {
-	_, given := o.Value.(*ssa.Parameter)
-	return o.Kind == flow.Unknown && o.Path == "" || given && !strings.Contains(string(o.Path), ".")
+// A caller has had no chance to, unless it also supplies the object.
+func outOfView(o flow.Origin, edit object.Edit) bool {
+	_, supplied := edit.Places[0].Root.(*ssa.Parameter)
+	return o.Kind == flow.Unknown && o.Path == "" || supplied && o.Param() != nil && !strings.Contains(string(o.Path), ".")
 }

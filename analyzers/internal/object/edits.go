@@ -1,13 +1,11 @@
 package object
 
 import (
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
 // An Edit is an assignment to a part of an object.
@@ -18,10 +16,15 @@ type Edit struct {
 	Store *flow.Store
 	// Via has the calls that lead to the store's function, outermost first.
 	Via []ssa.Instruction
-	// Roots has the object's root in each function on the way.
-	Roots []ssa.Value
+	// Places has the object's place in each function on the way.
+	Places []flow.Place
 	// Later has what is assigned inside the part afterwards, by its path from the part.
 	Later []Refinement
+}
+
+// Holds reports whether an origin is a part of the edited object, as a function on the way is given it.
+func (e Edit) Holds(o flow.Origin) bool {
+	return slices.ContainsFunc(e.Places, flow.Place{Root: o.Value, Path: o.Path}.Within)
 }
 
 // A Refinement is an assignment inside a part that an Edit assigned whole.
@@ -120,9 +123,18 @@ func (s *search) enterCallees(store *flow.Store, fr frame, outer []frame) bool {
 	found := false
 	for _, call := range s.f.Callees(site) {
 		for i, arg := range call.Args {
-			if part, ok := fr.locate(s.f.PlaceAt(arg, "*"), arg); ok && call.Body != nil && i < len(call.Body.Params) {
+			if call.Body == nil || i >= len(call.Body.Params) {
+				break
+			}
+			// The argument points into the object, or at something that holds it.
+			inner := frame{place: flow.Place{Root: call.Body.Params[i]}}
+			if inner.part, ok = fr.locate(s.f.PlaceAt(arg, "*"), arg); !ok {
+				inner.part = fr.part
+				inner.place.Path, ok = fr.place.Cut(s.f.PlaceOf(arg))
+			}
+			if ok && !inner.place.Path.Recursive() {
 				found = true
-				s.enter(call.Body, frame{place: flow.Place{Root: call.Body.Params[i]}, part: part}, append(outer, fr), nil)
+				s.enter(call.Body, inner, append(outer, fr), nil)
 			}
 		}
 	}
@@ -149,7 +161,7 @@ func (s *search) enterMaker(fr frame, outer []frame) {
 func (s *search) add(store *flow.Store, part Part, frames []frame) {
 	edit := Edit{Part: part, Store: store}
 	for _, fr := range frames {
-		edit.Roots = append(edit.Roots, fr.place.Root)
+		edit.Places = append(edit.Places, fr.place)
 		if fr.site != store.At {
 			edit.Via = append(edit.Via, fr.site)
 		}
@@ -164,54 +176,4 @@ func (s *search) add(store *flow.Store, part Part, frames []frame) {
 		}
 	}
 	s.edits = append(s.edits, edit)
-}
-
-// Mutations returns the edits that the package's mutate functions make to the
-// live object: those passed to CreateOrUpdate or CreateOrPatch, and those
-// returned as a MutateFn.
-func Mutations(f *flow.Package) []Edit {
-	var edits []Edit
-	done := map[*ssa.Function]bool{}
-	add := func(mutate ssa.Value, given ssa.Value) {
-		for _, fn := range f.FunctionsIn(mutate) {
-			if !done[fn] {
-				done[fn] = true
-				if place, ok := mutated(f, fn, given); ok {
-					edits = append(edits, Edits(f, fn, place, nil)...)
-				}
-			}
-		}
-	}
-	for _, fn := range f.Functions {
-		for _, site := range f.Calls(fn) {
-			if call := f.ClientCall(site); call.Mutate != nil {
-				add(call.Mutate, call.Object)
-			}
-		}
-		if results := fn.Signature.Results(); results.Len() > 0 && isMutateFn(results.At(0).Type()) {
-			for _, ret := range f.Exits(fn) {
-				add(flow.Returned(ret, 0), nil)
-			}
-		}
-	}
-	return edits
-}
-
-func isMutateFn(t types.Type) bool { return library.IsType(t, library.ControllerUtil, "MutateFn") }
-
-// mutated returns where a mutate function has the live object. Away from the
-// call that reads it, that is the outside object that the function changes most.
-func mutated(f *flow.Package, fn *ssa.Function, given ssa.Value) (live flow.Place, ok bool) {
-	changes := map[ssa.Value]int{}
-	for _, store := range f.Stores(fn) {
-		if given != nil && store.Place.Within(f.PlaceAt(given, flow.Whole)) {
-			return f.PlaceOf(given), true
-		}
-		if root := store.Place.Root; root.Parent() != fn && Is(root.Type()) && store.Cause == flow.Assigned {
-			if changes[root]++; changes[root] > changes[live.Root] {
-				live.Root = root
-			}
-		}
-	}
-	return live, live.Root != nil && (given == nil || given.Parent() != fn.Parent())
 }

@@ -162,3 +162,21 @@ func Mutate(ctx context.Context, c client.Client, image string) {
 
 	_, _ = controllerutil.CreateOrUpdate(ctx, c, live, helper.Mutate(live, service()))
 }
+
+func MutateThroughInterface(ctx context.Context, c client.Client, builder helper.Builder, object client.Object) {
+	_, _ = controllerutil.CreateOrUpdate(ctx, c, object, func() error {
+		return builder.Update(object) // want `Containers at helper.go:\d+ with a built value that lacks TerminationMessagePath`
+	})
+}
+
+func CompletedAfterwards(ctx context.Context, c client.Client) {
+	live := &corev1.Service{}
+	_, _ = controllerutil.CreateOrUpdate(ctx, c, live, func() error {
+		live.Spec.Ports = service().Spec.Ports
+		for i := range live.Spec.Ports {
+			live.Spec.Ports[i].Protocol = corev1.ProtocolTCP
+			live.Spec.Ports[i].TargetPort = intstr.FromInt32(80)
+		}
+		return nil
+	})
+}

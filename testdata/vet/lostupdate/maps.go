@@ -123,3 +123,37 @@ func Mutated(ctx context.Context, c client.Client, ours map[string]string) {
 	account := &corev1.ServiceAccount{}
 	_, _ = controllerutil.CreateOrUpdate(ctx, c, account, helper.Mutate(account, &corev1.ServiceAccount{}))
 }
+
+func Built(ctx context.Context, c client.Client, builder helper.Builder, object client.Object) {
+	_, _ = controllerutil.CreateOrUpdate(ctx, c, object, func() error {
+		return builder.Update(object) // want `the labels of the object are replaced at helper.go:\d+`
+	})
+}
+
+type resource struct{ config *corev1.ConfigMap }
+
+func (r *resource) Mutate() controllerutil.MutateFn {
+	return func() error {
+		r.label()
+		r.config.Annotations = labels.Merge(r.config.Annotations, map[string]string{"a": "b"})
+		return nil
+	}
+}
+
+func (r *resource) label() {
+	r.config.SetLabels(map[string]string{"a": "b"}) // want `the labels of r.config`
+}
+
+func labelled() *corev1.Pod {
+	pod := &corev1.Pod{}
+	pod.Labels = map[string]string{"a": "b"}
+	return pod
+}
+
+func ReadAfterwards(ctx context.Context, c client.Client, key client.ObjectKey) {
+	pod := labelled()
+	pod.Annotations = map[string]string{"a": "b"}
+	if c.Get(ctx, key, pod) == nil {
+		_ = c.Update(ctx, pod)
+	}
+}

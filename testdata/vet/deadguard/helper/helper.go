@@ -52,3 +52,14 @@ func mutateService(existing, desired *corev1.Service) {
 	existing.Spec.Ports = desired.Spec.Ports // want `Protocol and TargetPort`
 	existing.Spec.Selector = desired.Spec.Selector
 }
+
+// A Builder brings an object to its desired state.
+type Builder interface{ Update(client.Object) error }
+
+type DeploymentBuilder struct{ Image string }
+
+func (b DeploymentBuilder) Update(object client.Object) error {
+	deployment := object.(*appsv1.Deployment)
+	deployment.Spec.Template.Spec.Containers = []corev1.Container{{Image: b.Image}}
+	return nil
+}

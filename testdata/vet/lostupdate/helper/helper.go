@@ -46,3 +46,19 @@ func Mutate(existing, desired client.Object) controllerutil.MutateFn {
 		return nil
 	}
 }
+
+// A Builder brings an object to its desired state.
+type Builder interface{ Update(client.Object) error }
+
+type StatefulSetBuilder struct{ Name string }
+
+func (b StatefulSetBuilder) Update(object client.Object) error {
+	set := object.(*appsv1.StatefulSet)
+	if set.Annotations == nil {
+		set.Annotations = map[string]string{}
+	}
+	if b.Name != "" {
+		set.Labels = map[string]string{"app": b.Name}
+	}
+	return nil
+}

@@ -1,0 +1,99 @@
+package object
+
+import (
+	"go/types"
+	"iter"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+)
+
+// Mutations returns the edits that the package's mutate functions make to the
+// live object: those passed to CreateOrUpdate or CreateOrPatch, and those that
+// are made a MutateFn.
+func Mutations(f *flow.Package) []Edit {
+	var edits []Edit
+	done := map[*ssa.Function]bool{}
+	add := func(mutate, given ssa.Value) {
+		for _, fn := range f.FunctionsIn(mutate) {
+			if place, ok := mutated(f, fn, given); ok && !done[fn] {
+				done[fn] = true
+				edits = append(edits, Edits(f, fn, place, nil)...)
+			}
+		}
+	}
+	var converted []ssa.Value
+	for _, fn := range f.Functions {
+		for _, block := range fn.Blocks {
+			for _, instr := range block.Instrs {
+				if site, ok := instr.(ssa.CallInstruction); ok && f.ClientCall(site).Mutate != nil {
+					add(f.ClientCall(site).Mutate, f.ClientCall(site).Object)
+				} else if conversion, ok := instr.(*ssa.ChangeType); ok && library.IsType(conversion.Type(), library.ControllerUtil, "MutateFn") {
+					converted = append(converted, conversion)
+				}
+			}
+		}
+	}
+	for _, mutate := range converted {
+		add(mutate, nil)
+	}
+	return edits
+}
+
+// mutated returns where a mutate function has the live object. Away from the
+// call that reads it, that is the outside object that the function changes most.
+func mutated(f *flow.Package, fn *ssa.Function, given ssa.Value) (live flow.Place, ok bool) {
+	if given != nil && given.Parent() != nil && fn.Parent() != nil && flow.Outermost(given.Parent()) == flow.Outermost(fn) {
+		return f.PlaceOf(given), true
+	}
+	changes := map[flow.Place]int{}
+	for _, store := range f.Stores(fn) {
+		part, inObject := PartOf(f, store.Target.Value, store.Target.Path)
+		path, cut := store.Place.Path.CutSuffix(part.Path)
+		if !inObject || !cut || store.Cause != flow.Assigned || part.Path.Within(flow.Status) || store.Place.Root.Parent() == fn && fn.Parent() != nil {
+			continue
+		}
+		place := flow.Place{Root: store.Place.Root, Path: path}
+		if changes[place]++; changes[place] > changes[live] {
+			live = place
+		}
+	}
+	return live, live.Root != nil
+}
+
+// Offered yields the edits that an exported function makes to an object that it
+// is given, with each name of the function. A mutate function in another
+// package may call it.
+func Offered(f *flow.Package) iter.Seq2[*types.Func, Edit] {
+	return func(yield func(*types.Func, Edit) bool) {
+		for _, fn := range f.Functions {
+			for _, param := range fn.Params {
+				if len(f.Names(fn)) == 0 || !Is(param.Type()) || library.IsType(param.Type(), library.MetaV1, "ObjectMeta") {
+					continue
+				}
+				for _, edit := range Edits(f, fn, flow.Place{Root: param}, nil) {
+					for _, name := range f.Names(fn) {
+						if !yield(name, edit) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+// Callees returns the functions of other packages that may make an edit.
+func (e Edit) Callees(f *flow.Package) []*types.Func {
+	var callees []*types.Func
+	if site, ok := e.Store.At.(ssa.CallInstruction); ok && !e.Store.Direct() {
+		for _, call := range f.Callees(site) {
+			if call.Body == nil && call.Callee != nil {
+				callees = append(callees, call.Callee)
+			}
+		}
+	}
+	return callees
+}

@@ -105,6 +105,12 @@ func (c *command) analyze(overlay map[string][]byte) (*analyze.Result, error) {
 		Tags:    c.tags,
 		Overlay: overlay,
 		Visit:   migrator.Observe,
+		Warn: func(warning string) {
+			if overlay == nil { // say it once, not in every round of changes
+				showProgress("")
+				fmt.Fprintln(os.Stderr, "statusvet: warning:", warning)
+			}
+		},
 		Progress: func(done, total int) {
 			showProgress(fmt.Sprintf("analysed %d of %s", done, output.Count(total, "package")))
 		},

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"flag"
+	"os"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,11 @@ func calledByVet(args []string) bool {
 	if len(args) == 0 {
 		return false
 	}
-	return args[0] == "-V=full" || args[0] == "-flags" || strings.HasSuffix(args[len(args)-1], ".cfg")
+	if last := args[len(args)-1]; strings.HasSuffix(last, ".cfg") {
+		info, err := os.Stat(last)
+		return err == nil && !info.IsDir()
+	}
+	return args[0] == "-V=full" || args[0] == "-flags"
 }
 
 // serveVet speaks go vet's protocol, and exits.

@@ -42,6 +42,11 @@ func (l *loader) list(patterns []string) ([]*Package, error) {
 	if len(listings) == 0 {
 		return nil, fmt.Errorf("no packages to analyse: %s", warnings)
 	}
+	for line := range strings.Lines(warnings) {
+		if warning, ok := strings.CutPrefix(line, "go: warning: "); ok && l.Warn != nil {
+			l.Warn(strings.TrimSpace(warning))
+		}
+	}
 	var all []*Package
 	for _, listed := range listings {
 		if l.byPath[listed.ImportPath] != nil {

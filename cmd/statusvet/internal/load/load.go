@@ -34,6 +34,10 @@ type Config struct {
 	// are concurrent, but a package comes after its imports.
 	Visit func(*Source)
 
+	// Warn, if set, receives what the go command says of a pattern that matches
+	// nothing while others do.
+	Warn func(string)
+
 	// Progress, if set, is told whenever a matching package is finished.
 	// Calls are not concurrent.
 	Progress func(done, total int)

@@ -60,9 +60,7 @@ func newFlow(source *load.Source, all []*load.Package) *flow {
 			functions = append(functions, fn)
 		}
 	}
-	slices.SortFunc(functions, func(a, b *ssa.Function) int {
-		return cmp.Or(cmp.Compare(a.Pos(), b.Pos()), cmp.Compare(a.String(), b.String()))
-	})
+	slices.SortFunc(functions, inSourceOrder)
 	for _, fn := range functions {
 		if fn.Synthetic != "" && fn.Signature.Recv() != nil && len(graph.Nodes[fn].In) == 0 {
 			continue // a wrapper that nobody calls would pass for an unknown caller
@@ -80,6 +78,14 @@ func newFlow(source *load.Source, all []*load.Package) *flow {
 		}
 	}
 	return f
+}
+
+// inSourceOrder keeps notes and fixes the same from run to run.
+func inSourceOrder(a, b *ssa.Function) int {
+	if a.Pos() != b.Pos() {
+		return cmp.Compare(a.Pos(), b.Pos())
+	}
+	return cmp.Compare(a.String(), b.String())
 }
 
 func (f *flow) link(from, to node) {
@@ -125,6 +131,7 @@ func (f *flow) add(instruction ssa.Instruction) {
 
 func (f *flow) addCall(call ssa.CallInstruction) {
 	f.calls[call.Common().Pos()] = call
+	slices.SortFunc(f.callees[call], inSourceOrder)
 	for _, callee := range f.callees[call] {
 		args := call.Common().Args
 		for n, arg := range args {

@@ -84,8 +84,8 @@ func (s *search) plan(origin ssa.Value, copied ssa.Instruction) error {
 				s.place(copied.Pos()), s.place(pos))
 		}
 		// Begin catches the copy up with our last write. The original needs that
-		// too if the new status may be worked out from its own.
-		if !uses.touched && (call == nil || !isCopy(call)) && s.isRead(origin) {
+		// too if the new status may be worked out from its own, or from another copy.
+		if !uses.touched && len(uses.copies) <= 1 && (call == nil || !isCopy(call)) && s.isRead(origin) {
 			return nil
 		}
 	}

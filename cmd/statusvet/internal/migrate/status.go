@@ -12,6 +12,7 @@ import (
 // statusUses says what the code does with the status of one object.
 type statusUses struct {
 	touched bool              // it may be read
+	copies  []ssa.Instruction // it is copied here, with the object
 	changes []ssa.Instruction // it is changed here
 	unknown []ssa.Instruction // here the object goes where anything may happen to it
 }
@@ -34,11 +35,14 @@ func (f *flow) statusUses(object ssa.Value) statusUses {
 			case ssa.CallInstruction:
 				callee := calleeOf(use)
 				inLibrary := callee != nil && !f.analysed[callee.Pkg()]
-				if len(f.callees[use]) > 0 || inLibrary || isCopy(use) {
-					continue
-				}
-				if uses.touched = true; !readOnly.MatchString(calleeName(use)) {
-					uses.unknown = append(uses.unknown, use)
+				switch {
+				case isCopy(use):
+					uses.copies = append(uses.copies, use)
+				case len(f.callees[use]) > 0 || inLibrary:
+				case readOnly.MatchString(calleeName(use)):
+					uses.touched = true
+				default:
+					uses.touched, uses.unknown = true, append(uses.unknown, use)
 				}
 			}
 		}

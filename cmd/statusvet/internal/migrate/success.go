@@ -36,7 +36,7 @@ func (t tests) successAfter(read inspector.Cursor) (after token.Pos, checked boo
 			return token.NoPos, false
 		}
 		statement, checked = parent, t.leavesOnFailure(parent)
-	} else if !isSimple(statement) {
+	} else if !isSimple(statement) || leaves([]ast.Stmt{statement}) {
 		return token.NoPos, false
 	}
 	if !inList(cursor) {

@@ -20,6 +20,8 @@ const (
 	// ingredientPaths is how many parts of one parameter it lists as ingredients
 	// of one value, before it names what holds them all.
 	ingredientPaths = 8
+	// constants is how many constants it lists for one value. Any more count as computed.
+	constants = 64
 )
 
 // crossesCalls reports whether summaries speak of the part at path in a t.
@@ -71,16 +73,26 @@ func condense(sources []source) []source {
 		return sources
 	}
 	var kept []source
+	literals := 0
 	seen := map[source]bool{}
 	ingredients := map[int][]Path{}
 	for _, s := range sources {
+		if s.Kind == Constant && literals >= constants && !seen[s] {
+			s = source{Kind: Computed}
+		}
 		key := s
-		if s.Derived && s.Kind == Parameter {
+		switch {
+		case s.Derived && s.Kind == Parameter:
 			s.Copied, key.Copied = false, false
-		} else if s.Derived {
+		case s.Derived:
 			key = source{Kind: s.Kind, Derived: true}
+		case s.Kind == Response:
+			key.Where = ""
 		}
 		if !seen[key] {
+			if s.Kind == Constant {
+				literals++
+			}
 			seen[key] = true
 			kept = append(kept, s)
 			if s.Derived && s.Kind == Parameter {

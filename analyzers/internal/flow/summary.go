@@ -250,13 +250,21 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 
 func (p *Package) summariseRequests(fn *ssa.Function) []requestSummary {
 	var requests []requestSummary
+	seen := map[requestSummary]bool{}
 	for _, r := range p.Requests(fn) {
 		if r.Object.Value == nil {
 			continue
 		}
 		for _, o := range p.Origins(r.Object.Value, r.Object.Path, r.Inner) {
-			if param := slices.Index(fn.Params, o.Param()); param >= 0 {
-				requests = union(requests, []requestSummary{{param, o.Path, r.Verb, r.Status, r.DryRun, r.InPlace, r.Copied || o.Copied, r.Refreshed || p.refreshed(r), r.Where}})
+			param := slices.Index(fn.Params, o.Param())
+			if param < 0 {
+				continue
+			}
+			// The first request of each sort stands for the others.
+			request := requestSummary{param, o.Path, r.Verb, r.Status, r.DryRun, r.InPlace, r.Copied || o.Copied, r.Refreshed || p.refreshed(r), ""}
+			if !seen[request] {
+				seen[request], request.Where = true, r.Where
+				requests = append(requests, request)
 			}
 		}
 	}

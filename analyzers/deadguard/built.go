@@ -180,6 +180,13 @@ func (c *checker) survey(pair pairing, kind *types.Named, withCallers bool) []ga
 		}
 	}
 	s.walk(t, "", false)
+	// A manifest may well spell out a default or two.
+	const fewDefaults = 2
+	if len(s.gaps) <= fewDefaults && !withCallers && slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool { return o.Kind == flow.Computed }) {
+		for i := range s.gaps {
+			s.gaps[i].doubtful = s.gaps[i].presumed
+		}
+	}
 	return slices.DeleteFunc(s.gaps, func(g gap) bool { return pair.open != nil && !slices.Contains(pair.open, g.path) })
 }
 

@@ -3,6 +3,7 @@ package unguardedupdate
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -11,6 +12,35 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 )
+
+// isOccasional reports whether a write with no guard is still unlikely to be
+// sent on every pass.
+func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
+	return w.removesFinalizer() || c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at)
+}
+
+// inPassingState reports whether at runs under a test of a state that the same
+// branch ends, by another write.
+func (c *checker) inPassingState(at ssa.Instruction) bool {
+	for _, test := range c.guards.Tests(at) {
+		if test.Taken().Comment != "if.then" && !strings.HasPrefix(test.Taken().Comment, "switch.body") {
+			continue
+		}
+		for _, store := range c.Flow.Stores(at.Parent()) {
+			if store.Cause != flow.Assigned || !test.Taken().Dominates(store.At.Block()) {
+				continue
+			}
+			part, ok := object.PartOf(c.Flow, store.Target.Value, store.Target.Path)
+			ending := write{Kind: object.KindName(part.Kind), Status: part.Path.Within(flow.Status), Changes: []change{changeOf(store, part.Path)}}
+			if ok && !copiesWhole(store, part) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool {
+				return r.Path != flow.Whole && r.Path.Overlaps(part.Path) && ending.guardedBy(r)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // followsEvent reports whether at runs only after an object of another kind
 // was created, deleted or changed under a guard, which does not go on for ever.

@@ -109,7 +109,7 @@ func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
 		if c.guarded(here.at, here.write) || c.passesNil(here.at, w) {
 			continue
 		}
-		here.Strict = here.Strict || here.removesFinalizer() || c.followsEvent(here.at, here.write) || c.followsDifference(here.at)
+		here.Strict = here.Strict || c.isOccasional(here.at, here.write)
 		if seen[visit{fn, here.Strict}] {
 			continue
 		}

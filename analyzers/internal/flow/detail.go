@@ -58,12 +58,19 @@ func (p *Package) isAPIData(t types.Type) bool {
 // a call takes along: contexts, loggers, clients and callbacks.
 func (p *Package) holdsData(t types.Type) bool {
 	switch underlying := t.Underlying().(type) {
-	case *types.Signature, *types.Chan:
+	case *types.Signature:
+		return isIterator(underlying)
+	case *types.Chan:
 		return false
 	case *types.Interface:
 		return underlying.NumMethods() <= 1 || p.isObject(t)
 	}
 	return !library.IsType(t, "github.com/go-logr/logr", "Logger")
+}
+
+// isIterator reports whether a function has the shape of an iter.Seq or iter.Seq2.
+func isIterator(fn *types.Signature) bool {
+	return fn.Params().Len() == 1 && fn.Results().Len() == 0 && IsFunction(fn.Params().At(0).Type())
 }
 
 // condense drops repeated sources, and keeps the ingredients short: one example

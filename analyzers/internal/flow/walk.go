@@ -224,7 +224,14 @@ func (w *walk) followDefinition(v ssa.Value, path Path, t trail) {
 		if w.p.isObject(v.Type()) {
 			origin.Where = w.p.Where(v.Pos())
 		}
-	case *ssa.MakeMap, *ssa.MakeSlice, *ssa.MakeChan, *ssa.MakeClosure, *ssa.Function:
+	case *ssa.MakeClosure:
+		origin.Kind = Built
+		if isIterator(v.Fn.(*ssa.Function).Signature) {
+			for _, captured := range v.Bindings {
+				w.intoOperand(captured, "*", v, t)
+			}
+		}
+	case *ssa.MakeMap, *ssa.MakeSlice, *ssa.MakeChan, *ssa.Function:
 		origin.Kind = Built
 	case *ssa.Convert:
 		if types.Identical(v.Type().Underlying(), v.X.Type().Underlying()) {

@@ -151,11 +151,19 @@ func (s *slice) filled(target ssa.Value, m manner) {
 		case *ssa.MakeInterface, *ssa.ChangeInterface:
 			s.filled(user.(ssa.Value), m)
 		case *ssa.Call:
-			if (len(*user.Referrers()) == 0 || library.IsError(user.Type())) && s.p.flow.Sent(user) == 0 && !library.Logs(&user.Call) {
+			if !isAsked(user) && s.p.flow.Sent(user) == 0 && !library.Logs(&user.Call) {
 				s.arguments(user, m)
 			}
 		}
 	}
+}
+
+// isAsked reports whether a result of a call other than an error is used.
+func isAsked(result ssa.Value) bool {
+	return !library.IsError(result.Type()) && slices.ContainsFunc(*result.Referrers(), func(user ssa.Instruction) bool {
+		extract, ok := user.(*ssa.Extract)
+		return !ok || isAsked(extract)
+	})
 }
 
 // tests follows the tests that decide instr and that come after since, if given.
@@ -234,10 +242,19 @@ func (s *slice) operation(op *ssa.BinOp, m manner) {
 	y, constantY := op.Y.(*ssa.Const)
 	m.Presence = constantX && x.IsNil() || constantY && y.IsNil()
 	if op.Op == token.EQL || op.Op == token.NEQ {
-		m.Compared = m.Compared || !constantX && !constantY
+		m.Compared = m.Compared || !constantX && !constantY && !s.withinOneObject(op)
 	}
 	s.value(op.X, "", m)
 	s.value(op.Y, "", m)
+}
+
+// withinOneObject reports whether a comparison asks if an object's status has
+// caught up with its spec, which is about readiness and not about a change.
+func (s *slice) withinOneObject(op *ssa.BinOp) bool {
+	x, _ := object.PartOf(s.p.flow, op.X, "")
+	y, _ := object.PartOf(s.p.flow, op.Y, "")
+	return s.p.flow.PlaceOf(op.X).Root == s.p.flow.PlaceOf(op.Y).Root && x.Kind == y.Kind &&
+		(x.Path.Within(flow.Status) && y.Path.Within(flow.Spec) || x.Path.Within(flow.Spec) && y.Path.Within(flow.Status))
 }
 
 // result follows what a function returns, and the tests that pick the return.

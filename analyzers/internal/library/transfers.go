@@ -61,6 +61,7 @@ var transfers = map[string][]Transfer{
 	"maps.Clone":            cloned,
 	"maps.Copy":             copied,
 	"maps.DeleteFunc":       reorders(0),
+	"maps.Insert":           changes(0, "[]"),
 	"slices.Clone":          cloned,
 	"slices.Delete":         append(reorders(0), same...),
 	"slices.DeleteFunc":     append(reorders(0), same...),

@@ -73,6 +73,8 @@ func Kept(ctx context.Context, c client.Client, key client.ObjectKey, ours map[s
 	pod.Labels = labels.Merge(pod.Labels, ours)
 	pod.Labels = helper.Merge(pod.Labels, ours)
 
+	pod.Labels = maps.Collect(helper.Without(pod.Labels, "a"))
+
 	merged := map[string]string{"a": "b"}
 	maps.Copy(merged, pod.Labels)
 	pod.Labels = merged

@@ -3,6 +3,7 @@ package helper
 
 import (
 	"context"
+	"iter"
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/client-go/util/retry"
@@ -61,4 +62,14 @@ func (b StatefulSetBuilder) Update(object client.Object) error {
 		set.Labels = map[string]string{"app": b.Name}
 	}
 	return nil
+}
+
+func Without(all map[string]string, dropped string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for key, value := range all {
+			if key != dropped && !yield(key, value) {
+				return
+			}
+		}
+	}
 }

@@ -1,0 +1,74 @@
+package unguardedupdate
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"hash/fnv"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+func available(deployment *appsv1.Deployment) bool {
+	return deployment.Status.ReadyReplicas == *deployment.Spec.Replicas
+}
+
+func (r *Guards) occasional(ctx context.Context, pod *corev1.Pod, deployment *appsv1.Deployment, checksum string) {
+	if available(deployment) {
+		pod.Status.Message = "available"
+		_ = r.Status().Update(ctx, pod) // want `sends pod`
+	}
+	if deployment.Annotations["checksum"] != checksum {
+		pod.Labels["restart"] = checksum
+		_ = r.Update(ctx, pod) // strict `sends pod`
+	}
+	if deployment.Annotations["seed"] == "wanted" {
+		deployment.Annotations["seed"] = "done"
+		_ = r.Update(ctx, deployment)
+		_ = r.Status().Update(ctx, pod) // strict `sends pod`
+	}
+	if pod.Status.Phase == "" {
+		return
+	}
+	pod.Status.Phase = corev1.PodRunning
+	_ = r.Status().Update(ctx, pod) // want `sends pod`
+}
+
+func matches(pod *corev1.Pod, hostname string) (bool, error) {
+	if pod.Spec.Hostname != hostname {
+		return false, errors.New("the hostname differs")
+	}
+	return true, nil
+}
+
+func digest(secret *corev1.Secret) uint32 {
+	hash := fnv.New32()
+	_, _ = hash.Write(secret.Data["hosts"])
+	return hash.Sum32()
+}
+
+func (r *Guards) indirect(ctx context.Context, pod *corev1.Pod, secret *corev1.Secret) {
+	if ok, _ := matches(pod, "a"); !ok {
+		_ = r.Update(ctx, pod)
+	}
+
+	var hosts []string
+	if json.Unmarshal(secret.Data["hosts"], &hosts) == nil && !slices.Equal(hosts, []string{"a"}) {
+		_ = r.Update(ctx, secret)
+	}
+
+	if digest(secret) != digest(&corev1.Secret{}) {
+		_ = r.Update(ctx, secret)
+	}
+
+	var stale []*corev1.Pod
+	if pod.Labels["fresh"] != "true" {
+		stale = append(stale, pod)
+	}
+	for _, pod := range stale {
+		pod.Labels["fresh"] = "true"
+		_ = r.Update(ctx, pod)
+	}
+}

@@ -8,8 +8,11 @@ import (
 	"regexp"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -31,8 +34,16 @@ func run(pass *rule.Pass, m *condition.Model) {
 			if use.Op != condition.Set {
 				continue
 			}
-			if problem := fault(use.Effect, completed); problem != "" {
+			if problem := fault(use.Effect, completed || testsForEmpty(pass, use)); problem != "" {
 				pass.Report(rule.Finding{Pos: flow.Pos(use.At), Message: problem})
+			}
+			if clock, ok := supplied(use.Message, flow.Clock); ok {
+				pass.Report(rule.Finding{
+					Pos: flow.Pos(use.At),
+					// Written at a transition, the message settles after all.
+					Strict:  use.Is(condition.Initial|condition.Occasional) || m.GuardOf(use.At) != condition.NoGuard,
+					Message: fmt.Sprintf("the condition's message holds the current time or an elapsed time, from %s, so every pass changes the status; leave it out, or print a stored time", clock.Where),
+				})
 			}
 			if problem := risk(use.Effect); problem != "" {
 				pass.Report(rule.Finding{Pos: flow.Pos(use.At), Message: problem, Strict: true})
@@ -57,6 +68,18 @@ func leftEmpty(values condition.Values) bool {
 	return values.Only("") && !values[0].Callee
 }
 
+// testsForEmpty reports whether a use runs only if some text is not empty.
+func testsForEmpty(pass *rule.Pass, use condition.Use) bool {
+	return slices.ContainsFunc(pass.Flow.Holds(use.At), func(branch flow.Branch) bool {
+		test, ok := branch.Cond.(*ssa.BinOp)
+		if !ok || condition.HoldsEqual(branch) {
+			return false
+		}
+		text, ok := library.StringConstant(test.Y)
+		return ok && text == "" && slices.ContainsFunc(pass.Flow.Origins(test.X, "", test), func(o flow.Origin) bool { return o.Kind == flow.Constant })
+	})
+}
+
 func fault(e condition.Effect, completed bool) string {
 	if _, ok := supplied(e.Reason, flow.ErrorText); ok {
 		return "the condition has error text as its reason, which must be one of a few CamelCase words; put the text in the message"
@@ -71,9 +94,6 @@ func fault(e condition.Effect, completed bool) string {
 		if problem != "" {
 			return "the condition's " + problem + ", so the server rejects the whole status"
 		}
-	}
-	if clock, ok := supplied(e.Message, flow.Clock); ok {
-		return fmt.Sprintf("the condition's message holds the current time or an elapsed time, from %s, so every pass changes the status; leave it out, or print a stored time", clock.Where)
 	}
 	return ""
 }

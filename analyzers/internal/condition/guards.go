@@ -92,6 +92,9 @@ func (m *Model) examinesDefinition(v ssa.Value) (fields Field) {
 	case *ssa.Phi:
 		for i, edge := range v.Edges {
 			fields |= m.examines(edge)
+			if step, ok := edge.(*ssa.BinOp); ok && step.Op == token.ADD {
+				continue // a loop's counter goes up whichever way the body took
+			}
 			for _, branch := range m.Chooses(v, i) {
 				fields |= m.examines(branch.Cond)
 			}

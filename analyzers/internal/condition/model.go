@@ -12,7 +12,9 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -36,8 +38,21 @@ var Analyzer = &analysis.Analyzer{
 // Rule is rule.New for a rule that works on the model.
 func Rule(name, doc string, run func(*rule.Pass, *Model)) *analysis.Analyzer {
 	return rule.Needs(rule.New(name, doc, func(pass *rule.Pass) {
-		run(pass, pass.ResultOf[Analyzer].(*Model))
+		if !supportsTests(pass) {
+			run(pass, pass.ResultOf[Analyzer].(*Model))
+		}
 	}), Analyzer)
+}
+
+var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|testutils?)(/|$)`)
+
+// supportsTests reports whether a package holds builders and assertions for
+// tests, which make up conditions and rely on their order on purpose.
+func supportsTests(pass *rule.Pass) bool {
+	if pass.Module == nil || pass.Module.Path == "" || len(pass.Flow.Controllers) > 0 {
+		return false
+	}
+	return testDirectory.MatchString(strings.TrimPrefix(pass.Pkg.Path(), pass.Module.Path))
 }
 
 // A Model answers questions about the conditions of one package. It is guarded
@@ -107,11 +122,11 @@ func run(pass *analysis.Pass) (any, error) {
 			continue
 		}
 		for _, name := range p.Names(fn) {
-			if facts[name] == nil {
-				facts[name] = m.summaries[fn].exported()
+			if fact := m.factOf(fn); facts[name] == nil {
+				facts[name] = fact
 			} else {
-				facts[name].Effects = condense(append(facts[name].Effects, m.summaries[fn].exported().Effects...))
-				facts[name].Compares |= m.summaries[fn].Compares
+				facts[name].Effects = condense(append(facts[name].Effects, fact.Effects...))
+				facts[name].Compares |= fact.Compares
 			}
 		}
 	}
@@ -121,12 +136,16 @@ func run(pass *analysis.Pass) (any, error) {
 	return m, nil
 }
 
-// exported returns a copy that does not keep this package's SSA alive.
-func (s *Summary) exported() *Summary {
-	fact := *s
-	fact.Effects = slices.Clone(s.Effects)
+// factOf returns a copy of a summary that does not keep this package's SSA
+// alive. The hazards of a function on a reconcile path are judged here.
+func (m *Model) factOf(fn *ssa.Function) *Summary {
+	fact := *m.summaries[fn]
+	fact.Effects = slices.Clone(fact.Effects)
 	for i := range fact.Effects {
 		fact.Effects[i].entry = nil
+		if m.flow.OnReconcilePath(fn) {
+			fact.Effects[i].Traits &^= hazards
+		}
 	}
 	return &fact
 }

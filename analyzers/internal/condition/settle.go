@@ -102,7 +102,7 @@ func (b *body) foldRemovals() {
 	for _, removal := range b.where(Remove) {
 		folded := false
 		for i, use := range b.uses {
-			if use.Op == Set && !use.Is(Edit) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) && b.flow.Dominates(removal.At, use.At) {
+			if use.Op == Set && !use.Is(Edit) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) && b.alwaysFollows(removal.At, use.At) {
 				set := &b.uses[i]
 				if set.Is(KeepsTime) && (set.Time == nil || set.Time.Only("")) {
 					set.Time = Values{{Kind: flow.Clock, Where: b.flow.Where(flow.Pos(use.At))}}
@@ -119,6 +119,11 @@ func (b *body) foldRemovals() {
 			b.uses[i].Op = Test
 		}
 	}
+}
+
+// alwaysFollows reports whether second runs whenever first has.
+func (b *body) alwaysFollows(first, second ssa.Instruction) bool {
+	return b.flow.Dominates(first, second) && len(b.flow.Deciders(first)) == len(b.flow.Deciders(second))
 }
 
 // learnRestorer tells a setter that keeps the old time from a function that
@@ -140,7 +145,7 @@ func (b *body) addCircumstances(use *Use) {
 	s := b.stateAt(use.At)
 	_, called := use.At.(ssa.CallInstruction)
 	// In a setter, the branch for an absent condition is only half of the story.
-	half := use.entry == use.At && b.editsEntry || called && b.editsEntry && use.Type.Open()
+	half := use.Op == Set && b.editsEntry && (use.entry == use.At || called && use.Type.Open())
 	if !half && (s.empty || slices.ContainsFunc(s.absent, use.Type.Overlaps)) || b.onCreated(use.At) {
 		use.Traits |= Initial
 	}
@@ -198,6 +203,10 @@ func (b *body) guardAppend(use *Use, lookups []Use) {
 		use.Traits &^= Appends
 		return
 	}
+	// A list that grows with each new message is a log, and meant as one.
+	if tested := b.Tested(use.At); tested.Has(Reason|Message) && !tested.Has(Type) {
+		use.Traits |= Occasional
+	}
 	call, isAppend := use.At.(*ssa.Call)
 	isAppend = isAppend && isBuiltin(call, "append")
 	for _, lookup := range lookups {
@@ -226,7 +235,7 @@ func (b *body) findRefill(use *Use) {
 		return
 	}
 	for _, set := range b.uses {
-		if set.Op == Set && set.At != use.At && set.SameKind(use.Effect) && b.flow.Dominates(use.At, set.At) {
+		if set.Op == Set && !set.Type.All(flow.Unknown) && set.At != use.At && set.SameKind(use.Effect) && b.flow.Dominates(use.At, set.At) {
 			use.Traits |= Refilled
 			use.RefilledAt = b.flow.Where(flow.Pos(set.At))
 			if !set.Time.All(flow.Clock, flow.Constant) && set.Time != nil && !set.Time[0].Callee || b.GuardOf(use.At) != NoGuard {

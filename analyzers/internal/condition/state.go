@@ -58,6 +58,9 @@ func (m *Model) learn(s *state, branch flow.Branch) bool {
 			operands, equal = cond.Call.Args, branch.Truth
 		}
 	}
+	// Code inside an if statement is for one state. Code after an early return
+	// is for all the others.
+	enclosed := branch.Taken().Comment != "if.done"
 	for _, operand := range operands {
 		call, _ := flow.CallOf(operand)
 		if call != nil && isBuiltin(call, "len") && isZero(operands[len(operands)-1]) {
@@ -73,14 +76,30 @@ func (m *Model) learn(s *state, branch flow.Branch) bool {
 		case strings.Contains(path, ".DeletionTimestamp") && !equal:
 			s.deleting = true
 		case strings.HasSuffix(path, "Generation") && !equal,
-			strings.Contains(path, ".Status.") && !strings.HasSuffix(path, "Generation") && !strings.Contains(path, "[]") && field == 0 && equal:
+			strings.Contains(path, ".Status.") && !strings.HasSuffix(path, "Generation") && !strings.Contains(path, "[]") && field == 0 && (equal || enclosed),
+			strings.Contains(path, ".Annotations[]") && enclosed:
 			s.phases = append(slices.Clip(s.phases), m.KindOf(operand))
+		case call != nil && isBool(operand.Type()) && enclosed && m.subjectOf(call) != nil:
+			s.phases = append(slices.Clip(s.phases), m.KindOf(m.subjectOf(call)))
 		default:
 			continue
 		}
 		return true
 	}
 	return false
+}
+
+// subjectOf returns the object that a predicate is asked about, or nil.
+func (m *Model) subjectOf(call *ssa.Call) ssa.Value {
+	if m.comparedBy(call) != 0 {
+		return nil
+	}
+	for _, arg := range library.Args(&call.Call) {
+		if library.IsObject(arg.Type()) {
+			return arg
+		}
+	}
+	return nil
 }
 
 // onCreated reports whether an instruction works on the answer to a Create.

@@ -162,7 +162,7 @@ func (m *Model) IsNow(v ssa.Value, at ssa.Instruction) bool {
 		values = nil
 		for _, o := range m.flow.Trace(v, inner(v.Type()), at) {
 			// An exported helper's own "now" parameter is taken at its word.
-			if o.Param() == nil || !isTime(o.Param().Type()) {
+			if o.Param() == nil || o.Param().Name() != "now" {
 				values = values.with(valueOf(o))
 			} else {
 				values = values.with(Value{Kind: flow.Clock})

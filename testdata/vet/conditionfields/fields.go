@@ -96,6 +96,12 @@ func throughHelpers(c *api.Cluster) {
 	}
 }
 
+func atTransition(c *api.Cluster) {
+	if meta.IsStatusConditionTrue(c.Status.Conditions, "Ready") {
+		helper.NotReady(c, "Stopped", "after "+age(c.Status.Started)) // strict "current time"
+	}
+}
+
 func recordedOnce(c *api.Cluster) {
 	if c.Status.Started.IsZero() {
 		c.Status.Started = metav1.Now()

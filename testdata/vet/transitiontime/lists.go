@@ -31,6 +31,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		replaceByBuilder(b)
 	case 21:
 		removeAndSet(c)
+	case 22:
+		removeThenFail(c, req.Namespace)
+	case 23:
+		initialise(c)
+	case 24:
+		restart(b)
 	case 1:
 		replaceKeepingTime(b)
 	case 2:
@@ -94,6 +100,29 @@ func replaceByBuilder(b *api.Backup) {
 func removeAndSet(c *api.Cluster) {
 	meta.RemoveStatusCondition(&c.Status.Conditions, "Ready")
 	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue}) // want "whether or not the status changed"
+}
+
+func removeThenFail(c *api.Cluster, problem string) {
+	meta.RemoveStatusCondition(&c.Status.Conditions, "Ready")
+	if problem != "" {
+		meta.SetStatusCondition(&c.Status.Conditions, ready())
+	}
+}
+
+func initialise(c *api.Cluster) {
+	if c.Status.Conditions == nil {
+		c.Status.Conditions = []metav1.Condition{}
+		c.Status.Conditions = append(c.Status.Conditions, ready())
+		return
+	}
+	c.Status.Conditions[len(c.Name)].Message = ""
+}
+
+func restart(b *api.Backup) {
+	if b.Status.Phase != "Starting" && b.Status.Phase != "Running" {
+		b.Status.Phase = "Starting"
+		b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionFalse, "")} // strict "whether or not the status changed"
+	}
 }
 
 func since(old []api.Condition) metav1.Time {

@@ -28,6 +28,20 @@ func stampCopies(b *api.Backup) {
 	b.Status.Conditions = next
 }
 
+func stampUnobserved(b *api.Backup, observed map[api.ConditionType]api.Condition) {
+	var next []api.Condition
+	for _, c := range b.Status.Conditions {
+		if seen, ok := observed[c.Type]; !ok {
+			c.Status = corev1.ConditionUnknown
+			c.LastTransitionTime = metav1.Now() // want "whether or not the status changed"
+		} else if seen.Status != c.Status {
+			c.Status, c.LastTransitionTime = seen.Status, metav1.Now()
+		}
+		next = append(next, c)
+	}
+	b.Status.Conditions = next
+}
+
 func stampOnChange(b *api.Backup, status corev1.ConditionStatus) {
 	if c := b.Status.Find("Ready"); c != nil {
 		if c.Status != status {

@@ -128,7 +128,14 @@ func (b *body) literalElement(store *ssa.Store, array ssa.Value) {
 			e.Traits, e.Kind, e.List = Appends, b.KindOf(call.Call.Args[0]), b.list(call.Call.Args[0], "", call)
 		}
 		holder, kept := b.destination(list)
-		if b.readCondition(&e, store.Val, store); !kept || b.carriesOver(e) {
+		if b.readCondition(&e, store.Val, store); !kept {
+			return
+		}
+		if b.carriesOver(e) {
+			// Keeping the entries of one type drops all the others.
+			if b.TypeOf(store.Val, at).Known() {
+				b.add(at, Effect{Op: Remove, Type: unknown, Kind: unknown, Shape: e.Shape})
+			}
 			return
 		}
 		if holder != nil && (e.List == nil || e.List.Fresh()) {

@@ -89,6 +89,8 @@ func (o Origin) DescribeRead() string {
 		return "given to an event handler at " + o.Where
 	case o.Kind == Cache:
 		return "read from an informer cache at " + o.Where
+	case o.lent():
+		return "given to the reconciler from the cache at " + o.Where
 	case o.Kind == ClientRead:
 		return "read through the cached client at " + o.Where
 	}

@@ -139,7 +139,8 @@ func (p *Package) wiring(t types.Type, path Path) []question {
 	return wired
 }
 
-// LentByCache turns the argument of an event handler into the cache's memory.
+// LentByCache turns the argument of an event handler into the cache's memory,
+// and that of controller-runtime's ObjectReconciler into a read.
 func (p *Package) LentByCache(o Origin) (Origin, bool) {
 	param := o.Param()
 	if param == nil {
@@ -147,6 +148,10 @@ func (p *Package) LentByCache(o Origin) (Origin, bool) {
 	}
 	fn := param.Parent()
 	isReceiver := fn.Signature.Recv() != nil && param == fn.Params[0]
+	if !isReceiver && len(fn.Params) == 3 && len(p.callers[fn]) == 0 && p.isObject(param.Type()) && library.IsReconciler(fn.Name(), fn.Signature) {
+		o.Kind, o.Where = ClientRead, p.Where(param.Pos())
+		return o, true
+	}
 	lent := p.borrowers[fn] && !isReceiver && types.IsInterface(param.Type()) && !library.IsType(param.Type(), "context", "Context")
 	if !lent && (!library.IsEvent(param.Type()) || !strings.HasPrefix(string(o.Path), ".Object")) {
 		return o, false

@@ -135,3 +135,9 @@ func command(ctx context.Context, c client.Client, key client.ObjectKey) error {
 	_ = c.Get(ctx, key, w)
 	return c.Status().Update(ctx, w)
 }
+
+type objectReconciler struct{ client.Client }
+
+func (r *objectReconciler) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
+	return ctrl.Result{}, r.Status().Update(ctx, w) // want "given to the reconciler from the cache"
+}

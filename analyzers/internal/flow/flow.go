@@ -68,6 +68,8 @@ type Package struct {
 	reconciling map[*ssa.Function]bool
 	borrowers   map[*ssa.Function]bool // called with the objects of a cache
 
+	managerMayBeDirect bool
+
 	// Closures and variables.
 	closures    []*ssa.MakeClosure
 	bindings    map[*ssa.FreeVar]ssa.Value
@@ -136,6 +138,7 @@ func run(pass *analysis.Pass) (any, error) {
 	p.build()
 	p.index()
 	p.findControllers()
+	p.doubtManager()
 	for _, fn := range p.Functions {
 		if fn.Parent() == nil {
 			p.summaryOf(fn)

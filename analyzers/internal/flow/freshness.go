@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"go/types"
 	"regexp"
 	"slices"
 
@@ -71,12 +72,29 @@ func (p *Package) judgeClient(client Ref, origins []Origin) Freshness {
 		return Unsure
 	case verdicts[Live]:
 		return Live
+	case p.managerMayBeDirect && isFullClient(client):
+		return Unsure
 	case verdicts[Stale]:
 		return Stale
 	case verdicts[PresumedStale], isFullClient(client):
 		return PresumedStale
 	}
 	return Unsure
+}
+
+// doubtManager looks for signs that the manager's client has no cache: the
+// package replaces that client, or a reconciler holds the cache beside it.
+func (p *Package) doubtManager() {
+	for variable := range p.assignments {
+		p.managerMayBeDirect = p.managerMayBeDirect || library.ReplacesManagerClient(variable)
+	}
+	for _, named := range p.namedTypes() {
+		if fields, ok := named.Underlying().(*types.Struct); ok && library.Method(named, "Reconcile") != nil {
+			for field := range fields.Fields() {
+				p.managerMayBeDirect = p.managerMayBeDirect || library.IsManagerCache(field.Type())
+			}
+		}
+	}
 }
 
 func isFullClient(ref Ref) bool {

@@ -253,3 +253,12 @@ func (c Call) LocksPatch() bool {
 		return IsType(Unwrap(option).Type(), RuntimeClient, "MergeFromWithOptimisticLock")
 	})
 }
+
+// IsManagerCache reports whether t is controller-runtime's Cache.
+func IsManagerCache(t types.Type) bool { return IsType(t, RuntimeRoot+"/pkg/cache", "Cache") }
+
+// ReplacesManagerClient reports whether a field is the manager's option for
+// making its client in another way.
+func ReplacesManagerClient(field types.Object) bool {
+	return field.Name() == "NewClient" && PathOf(field) == RuntimeRoot+"/pkg/manager"
+}

@@ -26,15 +26,15 @@ func (c *checker) inPassingState(at ssa.Instruction) bool {
 		if test.Taken().Comment != "if.then" && !strings.HasPrefix(test.Taken().Comment, "switch.body") {
 			continue
 		}
-		for _, store := range c.Flow.Stores(at.Parent()) {
-			if store.Cause != flow.Assigned || !test.Taken().Dominates(store.At.Block()) {
-				continue
+		inBranch := func(store *flow.Store) bool {
+			return store.Cause == flow.Assigned && test.Taken().Dominates(store.At.Block())
+		}
+		for _, e := range c.activityOf(at.Parent()).edits {
+			ending := write{Kind: e.kind, Status: e.Path.Within(flow.Status), Changes: []change{e.change}}
+			ends := func(r guard.Reading) bool {
+				return r.Path != flow.Whole && r.Path.Overlaps(e.Path) && ending.guardedBy(r)
 			}
-			part, ok := object.PartOf(c.Flow, store.Target.Value, store.Target.Path)
-			ending := write{Kind: object.KindName(part.Kind), Status: part.Path.Within(flow.Status), Changes: []change{changeOf(store, part.Path)}}
-			if ok && !copiesWhole(store, part) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool {
-				return r.Path != flow.Whole && r.Path.Overlaps(part.Path) && ending.guardedBy(r)
-			}) {
+			if slices.ContainsFunc(c.guards.Of(test.Cond).Readings, ends) && slices.ContainsFunc(e.stores, inBranch) {
 				return true
 			}
 		}
@@ -45,8 +45,8 @@ func (c *checker) inPassingState(at ssa.Instruction) bool {
 // followsEvent reports whether at runs only after an object of another kind
 // was created, deleted or changed under a guard, which does not go on for ever.
 func (c *checker) followsEvent(at ssa.Instruction, w write) bool {
-	for _, request := range c.Flow.Requests(at.Parent()) {
-		if request.Object.Value == nil || request.Status || !c.Flow.Dominates(request.At, at) || c.guards.Failed(request.At, at) {
+	for _, request := range c.activityOf(at.Parent()).plain {
+		if !c.Flow.Dominates(request.At, at) || c.guards.Failed(request.At, at) {
 			continue
 		}
 		event := write{Kind: object.KindName(object.KindOf(request.Object.Value))}

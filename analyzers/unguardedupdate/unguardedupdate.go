@@ -31,13 +31,22 @@ func (*alwaysWrites) String() string { return "alwaysWrites" }
 
 type checker struct {
 	*rule.Pass
-	guards   *guard.Package
-	facts    map[*types.Func][]write
-	reported map[string]bool // the writes of other packages, by position
+	guards     *guard.Package
+	facts      map[*types.Func][]write
+	reported   map[string]bool // the writes of other packages, by position
+	activities map[*ssa.Function]*activity
+	repeated   map[visit]bool // from where a write is known to get to a controller
 }
 
 func run(pass *rule.Pass) {
-	c := &checker{pass, pass.ResultOf[guard.Analyzer].(*guard.Package), map[*types.Func][]write{}, map[string]bool{}}
+	c := &checker{
+		Pass:       pass,
+		guards:     pass.ResultOf[guard.Analyzer].(*guard.Package),
+		facts:      map[*types.Func][]write{},
+		reported:   map[string]bool{},
+		activities: map[*ssa.Function]*activity{},
+		repeated:   map[visit]bool{},
+	}
 	for _, fn := range pass.Flow.Functions {
 		for _, site := range pass.Flow.Calls(fn) {
 			c.checkRequest(site)
@@ -87,55 +96,72 @@ func (c *checker) checkHelper(site ssa.CallInstruction) {
 	}
 }
 
+// An ascent is a step from a write towards the controllers.
+type ascent struct {
+	at ssa.Instruction
+	write
+	from *ascent
+}
+
+// A visit is a function with all that matters of a write that it makes.
+type visit struct {
+	fn    *ssa.Function
+	write string
+}
+
+func (a *ascent) visit() visit {
+	return visit{a.at.Parent(), fmt.Sprint(a.Kind, a.Verb, a.Status, a.Changes)}
+}
+
 // climb goes from a write up through the callers that have no guard, and
 // reports whether it arrives at a controller. If not, the exported functions
 // on the way get the fact.
 func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
-	type ascent struct {
-		at ssa.Instruction
-		write
-	}
-	type visit struct {
-		fn     *ssa.Function
-		strict bool
-	}
-	seen := map[visit]bool{}
-	var helpers []ascent
-	strictOnly := false
-	for pending := []ascent{{site, w}}; len(pending) > 0; pending = pending[1:] {
+	seen := map[bool]map[*ssa.Function]bool{false: {}, true: {}} // by Strict
+	var helpers []*ascent
+	occasional := false
+	for pending := []*ascent{{at: site, write: w}}; len(pending) > 0; pending = pending[1:] {
 		here := pending[0]
 		fn := here.at.Parent()
 		here.write = c.withChanges(here.write, here.at)
 		if c.guarded(here.at, here.write) || c.passesNil(here.at, w) {
 			continue
 		}
-		here.Strict = here.Strict || c.isOccasional(here.at, here.write)
-		if seen[visit{fn, here.Strict}] {
+		if here.Strict = here.Strict || c.isOccasional(here.at, here.write); seen[here.Strict][fn] {
 			continue
 		}
-		seen[visit{fn, here.Strict}] = true
-		entries := c.entries(fn, here.write)
-		if c.isController(fn) {
-			if !here.Strict {
-				return here.write, true
+		seen[here.Strict][fn] = true
+		if !here.Strict && (c.isController(fn) || c.repeated[here.visit()]) {
+			for step := here; step != nil; step = step.from {
+				c.repeated[step.visit()] = true
 			}
-			strictOnly = true
+			return here.write, true
 		}
+		occasional = occasional || c.isController(fn)
 		helpers = append(helpers, here)
-		for _, entry := range entries {
-			pending = append(pending, ascent{entry, here.write})
+		for _, entry := range c.entries(fn, here.write) {
+			pending = append(pending, &ascent{entry, here.write, here})
 		}
 	}
+	if !occasional {
+		c.leaveToCallers(site, helpers)
+	}
+	w.Strict = true
+	return w, occasional
+}
+
+func (c *checker) leaveToCallers(site ssa.Instruction, helpers []*ascent) {
 	for _, helper := range helpers {
 		for _, name := range c.Flow.Names(helper.at.Parent()) {
-			known := slices.ContainsFunc(c.facts[name], func(known write) bool { return known.Where == w.Where })
-			if !known && !strictOnly && !c.Suppressed(site.Pos()) {
+			// One write of each sort is enough to tell a caller that it needs a guard.
+			known := slices.ContainsFunc(c.facts[name], func(w write) bool {
+				return w.Kind == helper.Kind && w.Status == helper.Status && (!w.Strict || helper.Strict)
+			})
+			if !c.Suppressed(site.Pos()) && !known {
 				c.facts[name] = append(c.facts[name], helper.write)
 			}
 		}
 	}
-	w.Strict = true
-	return w, strictOnly
 }
 
 // entries returns the instructions that run fn. A callback is run where it is

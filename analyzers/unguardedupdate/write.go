@@ -16,6 +16,7 @@ import (
 type write struct {
 	Where   string
 	Kind    string // as object.KindName has it
+	Verb    library.Verb
 	Status  bool
 	Changes []change // known so far, on the way up from the request
 	Strict  bool
@@ -49,7 +50,7 @@ func (w write) removesFinalizer() bool {
 }
 
 func (c *checker) describe(site ssa.CallInstruction, request library.Call) write {
-	w := write{Where: c.Flow.Where(site.Pos()), Status: request.Status, Strict: request.Verb != library.Update}
+	w := write{Where: c.Flow.Where(site.Pos()), Verb: request.Verb, Status: request.Status, Strict: request.Verb != library.Update}
 	if request.Object == nil || !library.IsObject(request.Object.Type()) {
 		if results := site.Common().Signature().Results(); results.Len() > 0 {
 			w.Kind = object.KindName(object.Kind(results.At(0).Type()))
@@ -65,38 +66,79 @@ func (c *checker) describe(site ssa.CallInstruction, request library.Call) write
 	return w
 }
 
+// is reports whether a request, which may be lifted from a callee, is of the write's sort.
+func (w write) is(r flow.Request) bool { return r.Verb == w.Verb && r.Status == w.Status }
+
+// An activity is what one function does to objects.
+type activity struct {
+	edits    []edit
+	requests map[ssa.Instruction][]flow.Request
+	plain    []flow.Request // those that are not to the status
+}
+
+// An edit is a change to objects of one kind, with the stores that make it.
+type edit struct {
+	kind string
+	change
+	stores []*flow.Store
+}
+
+func (c *checker) activityOf(fn *ssa.Function) *activity {
+	if a, ok := c.activities[fn]; ok {
+		return a
+	}
+	a := &activity{requests: map[ssa.Instruction][]flow.Request{}}
+	c.activities[fn] = a
+	for _, request := range c.Flow.Requests(fn) {
+		a.requests[request.At] = append(a.requests[request.At], request)
+		if !request.Status && request.Object.Value != nil {
+			a.plain = append(a.plain, request)
+		}
+	}
+	type key struct {
+		kind string
+		change
+	}
+	index := map[key]int{}
+	for _, store := range c.Flow.Stores(fn) {
+		if store.Cause == flow.Read || store.Cause == flow.Responded {
+			continue
+		}
+		if part, ok := object.PartOf(c.Flow, store.Target.Value, store.Target.Path); ok && !copiesWhole(store, part) {
+			k := key{object.KindName(part.Kind), changeOf(store, part.Path)}
+			if _, known := index[k]; !known {
+				index[k], a.edits = len(a.edits), append(a.edits, edit{kind: k.kind, change: k.change})
+			}
+			a.edits[index[k]].stores = append(a.edits[index[k]].stores, store)
+		}
+	}
+	return a
+}
+
 // withChanges adds what the function of at has done to objects of the write's kind by then.
 func (c *checker) withChanges(w write, at ssa.Instruction) write {
-	w.Changes = slices.Clone(w.Changes)
-	for _, request := range c.Flow.Requests(at.Parent()) {
-		if w.Kind == "" && request.At == at && request.Where == w.Where && request.Object.Value != nil && request.Object.Path == "" {
+	a := c.activityOf(at.Parent())
+	for _, request := range a.requests[at] {
+		if w.Kind == "" && w.is(request) && request.Object.Value != nil && request.Object.Path == "" {
 			w.Kind = object.KindName(object.KindOf(request.Object.Value))
 		}
 	}
-	for _, store := range c.Flow.Stores(at.Parent()) {
-		if store.Cause == flow.Read || store.Cause == flow.Responded || !c.pending(store, at) {
-			continue
+	w.Changes = slices.Clip(w.Changes)
+	for _, e := range a.edits {
+		pending := func(store *flow.Store) bool {
+			return store.At == at || c.Flow.Reaches(store.At, at) && !(e.Path.Within(finalizers) && c.sentAtOnce(store, at))
 		}
-		part, ok := object.PartOf(c.Flow, store.Target.Value, store.Target.Path)
-		if !ok || !(guard.Reading{Kind: object.KindName(part.Kind)}).Concerns(w.Kind) || copiesWhole(store, part) {
-			continue
-		}
-		if next := changeOf(store, part.Path); !slices.Contains(w.Changes, next) {
-			w.Changes = append(w.Changes, next)
+		if (guard.Reading{Kind: e.kind}).Concerns(w.Kind) && !slices.Contains(w.Changes, e.change) && slices.ContainsFunc(e.stores, pending) {
+			w.Changes = append(w.Changes, e.change)
 		}
 	}
 	return w
 }
 
-// pending reports whether a store can come before at, and is not always sent
-// by another request first.
-func (c *checker) pending(store *flow.Store, at ssa.Instruction) bool {
-	if store.At == at {
-		return true
-	}
-	return c.Flow.Reaches(store.At, at) && !slices.ContainsFunc(c.Flow.Requests(at.Parent()), func(r flow.Request) bool {
-		return r.At != at && r.At.Block() == store.At.Block() && (r.At == store.At || c.Flow.Dominates(store.At, r.At)) &&
-			!r.Status && store.Place.Path.Within(finalizers)
+// sentAtOnce reports whether a request other than at follows straight on a store.
+func (c *checker) sentAtOnce(store *flow.Store, at ssa.Instruction) bool {
+	return slices.ContainsFunc(c.activityOf(at.Parent()).plain, func(r flow.Request) bool {
+		return r.At != at && r.At.Block() == store.At.Block() && (r.At == store.At || c.Flow.Dominates(store.At, r.At))
 	})
 }
 
@@ -131,80 +173,4 @@ func isAppend(v ssa.Value) bool {
 	}
 	builtin, ok := call.Call.Value.(*ssa.Builtin)
 	return ok && builtin.Name() == "append" && library.Elements(call.Call.Args[1]) != nil
-}
-
-// guarded reports whether a test of whether the object changed decides at.
-func (c *checker) guarded(at ssa.Instruction, w write) bool {
-	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		if c.merelyPresent(test, w) || testsOtherForNil(test, w) {
-			return false
-		}
-		basis := c.guards.Of(test.Cond)
-		return basis.Opaque && !aboutOthers(test, basis, w) || slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool {
-			// A list is made of whole objects, which says nothing of how they were picked.
-			listed := test.If.Block().Comment == "rangeindex.loop" && r.Path == flow.Whole && !r.Compared
-			return !listed && w.guardedBy(r)
-		})
-	})
-}
-
-// aboutOthers reports whether a test is a flag that comes from objects of other kinds only.
-func aboutOthers(test flow.Branch, basis guard.Basis, w write) bool {
-	_, comparison := test.Cond.(*ssa.BinOp)
-	return !comparison && slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return !r.Concerns(w.Kind) }) &&
-		!slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return r.Kind == w.Kind })
-}
-
-// merelyPresent reports whether an outcome says that a part of the object is
-// set, and the write does not clear it. That goes on being true.
-func (c *checker) merelyPresent(test flow.Branch, w write) bool {
-	test.Truth = !test.Truth
-	tested := guard.Emptied(test)
-	if tested == nil {
-		return false
-	}
-	part, ok := object.PartOf(c.Flow, tested, "")
-	return ok && w.Status && part.Path.Within(flow.Status) && len(w.Changes) > 0 &&
-		!slices.ContainsFunc(w.Changes, func(c change) bool { return c.Path.Overlaps(part.Path) && (!c.Fills || c.Path != part.Path) })
-}
-
-// testsOtherForNil reports whether a test only asks if there is an object of another kind.
-func testsOtherForNil(test flow.Branch, w write) bool {
-	tested, _ := test.NilTest()
-	return tested != nil && w.Kind != "" && object.Kind(tested.Type()) != nil && object.KindName(object.Kind(tested.Type())) != w.Kind
-}
-
-// passesNil reports whether a call gives its callee no object to write.
-func (c *checker) passesNil(at ssa.Instruction, w write) bool {
-	return slices.ContainsFunc(c.Flow.Requests(at.Parent()), func(r flow.Request) bool {
-		_, none := r.Object.Value.(*ssa.Const)
-		return none && r.At == at && r.Where == w.Where
-	})
-}
-
-// unchanging lists what no write changes.
-var unchanging = []flow.Path{
-	"*.TypeMeta", flow.Metadata + ".Name", flow.Metadata + ".Namespace", flow.Metadata + ".UID",
-	flow.Metadata + ".CreationTimestamp", flow.Metadata + ".DeletionTimestamp",
-}
-
-// guardedBy reports whether a look at an object can tell that the write is needless.
-func (w write) guardedBy(r guard.Reading) bool {
-	switch {
-	case !r.Concerns(w.Kind) || slices.ContainsFunc(unchanging, r.Path.Within):
-		return false
-	case w.Kind == "" && r.Kind != "" && !r.Compared && r.Path.Overlaps(flow.Spec):
-		return false // the owner, which says what to build
-	case r.Path == flow.Whole || r.Path.Within("*.Object"):
-		return true
-	case r.Path == flow.Metadata+".Generation" || r.Path == flow.ResourceVersion:
-		return r.Compared
-	case w.Status != r.Path.Within(flow.Status):
-		return !w.Status && r.Compared
-	case r.Compared || len(w.Changes) == 0:
-		return true
-	}
-	return slices.ContainsFunc(w.Changes, func(c change) bool {
-		return c.Path.Overlaps(r.Path) && (c.Key == "" || r.Key == "" || c.Key == r.Key)
-	})
 }

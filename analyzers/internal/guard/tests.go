@@ -17,8 +17,9 @@ func (p *Package) Tests(instr ssa.Instruction) []flow.Branch {
 		way := p.wayTo(instr)
 		tests = slices.DeleteFunc(slices.Clone(p.flow.Deciders(instr)), func(b flow.Branch) bool {
 			tested, _ := ErrorTest(b)
-			return tested != nil || !way[edge{b.If.Block(), b.Taken()}] || !p.avoids(edge{b.If.Block(), Otherwise(b)}, way)
+			return tested != nil || !way(edge{b.If.Block(), b.Taken()}) || !p.avoids(edge{b.If.Block(), Otherwise(b)}, way)
 		})
+		tests = slices.Clone(tests) // most are gone
 		p.tests[target] = tests
 	}
 	return tests
@@ -32,8 +33,11 @@ func Otherwise(b flow.Branch) *ssa.BasicBlock {
 
 type edge struct{ from, to *ssa.BasicBlock }
 
-// wayTo returns the edges that lead to instr within one round of the loops around it.
-func (p *Package) wayTo(instr ssa.Instruction) map[edge]bool {
+// wayTo tells the edges that lead to instr within one round of the loops around it.
+func (p *Package) wayTo(instr ssa.Instruction) func(edge) bool {
+	if !p.flow.Reaches(instr, instr) {
+		return func(e edge) bool { return e.to == instr.Block() || p.flow.Reaches(e.to.Instrs[0], instr) }
+	}
 	way := map[edge]bool{}
 	seen := map[*ssa.BasicBlock]bool{instr.Block(): true}
 	for pending := []*ssa.BasicBlock{instr.Block()}; len(pending) > 0; pending = pending[1:] {
@@ -48,13 +52,13 @@ func (p *Package) wayTo(instr ssa.Instruction) map[edge]bool {
 			}
 		}
 	}
-	return way
+	return func(e edge) bool { return way[e] }
 }
 
 // avoids reports whether the code that only an outcome runs can leave the way
 // to the target, other than by failing.
-func (p *Package) avoids(outcome edge, way map[edge]bool) bool {
-	if !way[outcome] {
+func (p *Package) avoids(outcome edge, way func(edge) bool) bool {
+	if !way(outcome) {
 		return true
 	}
 	start := outcome.to
@@ -69,7 +73,7 @@ func (p *Package) avoids(outcome edge, way map[edge]bool) bool {
 					continue
 				}
 			}
-			if !way[edge{pending[0], next}] {
+			if !way(edge{pending[0], next}) {
 				return true
 			}
 			if !seen[next] && start.Dominates(next) {

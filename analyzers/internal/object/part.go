@@ -70,14 +70,20 @@ func partIn(t types.Type, path flow.Path, v ssa.Value) (Part, bool) {
 // it. It is nil for lists, unstructured objects and everything else.
 func Kind(t types.Type) *types.Named {
 	named := library.Named(t)
-	if named == nil || types.IsInterface(named) || library.IsUnstructured(named) {
+	if named == nil {
 		return nil
 	}
-	if library.Method(named, "DeepCopyObject") == nil || library.Method(named, "GetUID") == nil {
+	fields, ok := named.Underlying().(*types.Struct)
+	if !ok {
 		return nil
 	}
-	// A scope that embeds a pointer to its object has the methods too.
-	if _, index, indirect := types.LookupFieldOrMethod(named, true, nil, "ObjectMeta"); index != nil && indirect {
+	embedded := 0
+	for field := range fields.Fields() {
+		if field.Embedded() && (field.Name() == "TypeMeta" || field.Name() == "ObjectMeta") {
+			embedded++
+		}
+	}
+	if embedded != 2 {
 		return nil
 	}
 	return named

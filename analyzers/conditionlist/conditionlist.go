@@ -90,20 +90,28 @@ func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, 
 	if named == nil || !isFixed(element.Index) || !m.Stored(element.X, "", element) || isArranged(pass, m, element) {
 		return false
 	}
-	// A project may well keep one condition in its own list. The built-in kinds do not.
-	var types []string
-	for _, set := range sets {
-		if set.Shape != nil && set.Shape.Name == library.TypeName(named) && set.Kind.Overlaps(m.KindOf(element.X)) {
-			types = append(types, set.Type.Texts()...)
-		}
-	}
-	slices.Sort(types)
+	// A project may keep one condition in a list of its own, or keep it as a log
+	// with the newest last. The built-in kinds do neither.
+	_, fromStart := element.Index.(*ssa.Const)
+	certain := strings.HasPrefix(library.TypeName(named), "k8s.io/api/") || fromStart && hasSeveralTypes(sets, library.TypeName(named), m.KindOf(element.X))
 	pass.Report(rule.Finding{
 		Pos:     element.Pos(),
-		Strict:  !strings.HasPrefix(library.TypeName(named), "k8s.io/api") || library.IsType(named, library.MetaV1, "Condition") && len(slices.Compact(types)) < 2,
+		Strict:  !certain,
 		Message: "this picks a condition by its position, but the order of the list means nothing and changes as types are added; look the type up",
 	})
 	return true
+}
+
+func hasSeveralTypes(sets []condition.Use, shape string, kind condition.Values) bool {
+	types := map[string]bool{}
+	for _, set := range sets {
+		if set.Shape != nil && set.Shape.Name == shape && set.Is(condition.KeepsTime) && set.Kind.Overlaps(kind) {
+			for _, name := range set.Type.Texts() {
+				types[name] = true
+			}
+		}
+	}
+	return len(types) > 1
 }
 
 // isFixed reports whether an index is a constant or counts back from the length.

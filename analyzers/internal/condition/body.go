@@ -22,6 +22,7 @@ type body struct {
 	statuses    Values          // what the function compares a status with
 	timeCopy    ssa.Instruction // where it gives one condition the time of another
 	restores    bool            // and that one is in a list
+	carried     []*ssa.Store    // where it moves an entry to a new list
 	editsEntry  bool            // it changes a condition that is in the list
 	changesList bool            // it assigns a list
 }
@@ -132,10 +133,7 @@ func (b *body) literalElement(store *ssa.Store, array ssa.Value) {
 			return
 		}
 		if b.carriesOver(e) {
-			// Keeping the entries of one type drops all the others.
-			if b.TypeOf(store.Val, at).Known() {
-				b.add(at, Effect{Op: Remove, Type: unknown, Kind: unknown, Shape: e.Shape})
-			}
+			b.carried = append(b.carried, store)
 			return
 		}
 		if holder != nil && (e.List == nil || e.List.Fresh()) {

@@ -74,6 +74,10 @@ func (b *body) nameEdits() {
 // learnFilter turns the searches of a function that makes a list, and adds
 // nothing to it, into removals. Such a list does not count as a replacement.
 func (b *body) learnFilter() {
+	// Keeping only the entries of some types drops all the others.
+	if len(b.carried) > 0 && !slices.ContainsFunc(b.carried, func(s *ssa.Store) bool { return !b.TypeOf(s.Val, s).Known() }) {
+		b.add(b.carried[0], Effect{Op: Remove, Type: unknown, Shape: b.shapeOf(Of(b.carried[0].Val.Type()))})
+	}
 	filters := (b.changesList || returnsList(b.fn)) && !b.editsEntry
 	for _, use := range b.uses {
 		filters = filters && use.Op != Set

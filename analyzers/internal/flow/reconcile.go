@@ -135,6 +135,12 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 		if library.LendsCache(instr.Type()) {
 			p.lendCache(instr.X)
 		}
+	case *ssa.MakeInterface:
+		if name := library.JobMethod(instr.Type()); name != "" {
+			if job := p.bodyOf(library.Method(instr.X.Type(), name)); job != nil {
+				controllers = append(controllers, job)
+			}
+		}
 	case *ssa.FieldAddr:
 		if library.IsType(instr.X.Type(), "time", "Ticker") && p.ticksForever(instr) {
 			controllers = append(controllers, instr.Parent())

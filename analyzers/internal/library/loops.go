@@ -25,6 +25,17 @@ func RunsPeriodically(call *ssa.CallCommon) bool {
 	return periodic[CalleeName(call)]
 }
 
+// The interfaces of schedulers, with the method that they call on each tick.
+var jobs = map[string]string{
+	"github.com/reugn/go-quartz/quartz.Job": "Execute",
+	"github.com/robfig/cron.Job":            "Run",
+	"github.com/robfig/cron/v3.Job":         "Run",
+}
+
+// JobMethod returns the method that a scheduler calls on a value of the
+// interface t, or "" if t is no scheduler's.
+func JobMethod(t types.Type) string { return jobs[TypeName(t)] }
+
 // TakesWork reports whether a call takes the next item off a work queue or
 // starts a ticker, which makes its function a controller's loop.
 func TakesWork(call *ssa.CallCommon) bool {

@@ -20,7 +20,12 @@ func first(job *batchv1.Job) bool {
 }
 
 func last(c *api.Cluster) metav1.ConditionStatus {
-	return c.Status.Conditions[len(c.Status.Conditions)-1].Status // want "picks a condition by its position"
+	return c.Status.Conditions[len(c.Status.Conditions)-1].Status // strict "picks a condition by its position"
+}
+
+func severalTypesSeen(c *api.Cluster) metav1.ConditionStatus {
+	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: "Paused"})
+	return c.Status.Conditions[0].Status // want "picks a condition by its position"
 }
 
 func onlyOneTypeSeen(b *api.Backup) corev1.ConditionStatus {

@@ -98,11 +98,32 @@ func (m *Model) word(v ssa.Value, path flow.Path, at ssa.Instruction) (values Va
 		} else {
 			values = values.with(valueOf(o))
 		}
+		if isPartial(o) {
+			values = values.with(unknown...)
+		}
 	}
 	if len(values) == 0 {
 		return unknown
 	}
 	return values
+}
+
+// isPartial reports whether a text may have other values than its origins show.
+// They leave out what a function returns along with an error, and what a library
+// fills a variable with, as errors.As does.
+func isPartial(o flow.Origin) bool {
+	switch v := o.Value.(type) {
+	case *ssa.Call:
+		results := v.Call.Signature().Results()
+		return results.Len() > 1 && library.IsError(results.At(results.Len()-1).Type()) &&
+			slices.ContainsFunc(slices.Collect(results.Variables()), func(result *types.Var) bool { return isString(result.Type()) })
+	case *ssa.Alloc:
+		return slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
+			_, escapes := user.(*ssa.MakeInterface)
+			return escapes && Of(v.Type()) == nil
+		})
+	}
+	return false
 }
 
 func isErrorText(o flow.Origin) bool { return o.Kind == flow.ErrorText }

@@ -2,6 +2,7 @@ package conditionfields
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,6 +39,27 @@ func filledInLater(c *api.Cluster, phase string) {
 		ready.Status, ready.Reason = metav1.ConditionFalse, "Down"
 	}
 	helper.Set(c, ready)
+}
+
+type refusal struct{ reason string }
+
+func (r refusal) Error() string { return r.reason }
+
+func validate(name string) (reason string, err error) {
+	if name == "" {
+		return "NoName", errors.New("no name")
+	}
+	return "", nil
+}
+
+func reasonOfError(c *api.Cluster) {
+	reason, err := validate(c.Name)
+	var refused refusal
+	if errors.As(err, &refused) {
+		helper.NotReady(c, refused.reason, "")
+	} else if err != nil {
+		helper.NotReady(c, reason, err.Error())
+	}
 }
 
 func onlyCompared(c *api.Cluster) bool {

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -27,9 +28,11 @@ type half struct {
 	remedy string
 }
 
+const finalizers = flow.Metadata + ".Finalizers"
+
 var (
 	status = half{[]flow.Path{flow.Status}, flow.StatusWrite, "write it through the status subresource"}
-	rest   = half{[]flow.Path{flow.Spec, flow.Labels, flow.Annotations, "*.ObjectMeta.Finalizers", "*.ObjectMeta.OwnerReferences"}, flow.PlainWrite, "send it with Update or Patch"}
+	rest   = half{[]flow.Path{flow.Spec, flow.Labels, flow.Annotations, finalizers, "*.ObjectMeta.OwnerReferences"}, flow.PlainWrite, "send it with Update or Patch"}
 )
 
 func run(pass *rule.Pass) {
@@ -37,211 +40,107 @@ func run(pass *rule.Pass) {
 	reported := map[string]bool{}
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {
-			if finding, ok := check(pass, request); ok && !reported[request.Where] {
+			w, ok := halfWrite(pass, request)
+			if !ok || reported[request.Where] && !request.Direct {
+				continue
+			}
+			if change, wiped := w.lostChange(map[ssa.Instruction]bool{}); change != "" {
 				reported[request.Where] = true
-				pass.Report(finding)
+				w.report(change, wiped)
 			}
 		}
 	}
 }
 
-func check(pass *rule.Pass, request flow.Request) (rule.Finding, bool) {
-	kind := kindOf(request)
-	if kind == nil || request.At != request.Inner || request.DryRun || !slices.Contains([]library.Verb{library.Create, library.Update, library.Patch}, request.Verb) {
-		return rule.Finding{}, false
+// halfWrite reports whether the server ignores one half of a request's object.
+// A helper in this package is judged at its own request, unless it does not
+// know the kind.
+func halfWrite(pass *rule.Pass, request flow.Request) (write, bool) {
+	w := write{pass, request, kindOf(request), status}
+	if w.kind == nil || request.At != request.Inner || request.DryRun ||
+		!slices.Contains([]library.Verb{library.Create, library.Update, library.Patch}, request.Verb) {
+		return w, false
 	}
-	ignored := status
 	if request.Status {
-		ignored = rest
+		w.ignored = rest
 	}
-	if request.Status && isBuiltIn(kind) || !request.Status && !hasSubresource(pass, kind, request) || pass.Flow.Sent(request.At)&ignored.writes != 0 {
-		return rule.Finding{}, false
+	if !request.Direct && (pass.Flow.Sent(request.At)&w.ignored.writes != 0 || w.judgedInCallee()) {
+		return w, false
 	}
-	w := write{pass, request, ignored}
-	for _, change := range w.pendingChanges() {
-		if w.sentOtherwise(change) || w.putBack(change) {
+	if request.Status {
+		return w, !isBuiltIn(w.kind)
+	}
+	return w, hasSubresource(pass, w.kind, request)
+}
+
+func (w write) judgedInCallee() bool {
+	return slices.ContainsFunc(w.Flow.Callees(w.At.(ssa.CallInstruction)), func(call flow.Call) bool {
+		return call.Body != nil && slices.ContainsFunc(w.Flow.Requests(call.Body), func(inner flow.Request) bool {
+			return inner.Where == w.Where && kindOf(inner) != nil
+		})
+	})
+}
+
+// lostChange describes a change, made here or by a caller, that is pending at
+// the write and that nothing stores. It is wiped if a later write would have.
+func (w write) lostChange(seen map[ssa.Instruction]bool) (change string, wiped bool) {
+	if seen[w.At] || !w.Status && w.releasesObject() {
+		return "", false
+	}
+	sentLater := len(seen) > 0 && w.sentInCallee() || w.sentAfter(w.At, map[*ssa.Function]bool{})
+	seen[w.At] = true
+	for _, store := range w.pendingChanges() {
+		if !w.sentOtherwise(store) && !w.putBack(store.Place, store) && (!sentLater || w.wipes(store) && !w.saved(store)) {
+			return w.describe(store), sentLater
+		}
+	}
+	for _, caller := range w.asCallersSeeIt() {
+		if change, wiped = caller.lostChange(seen); change != "" {
+			return change, wiped
+		}
+	}
+	return "", false
+}
+
+// asCallersSeeIt returns the write at each call of its function, if the ignored
+// half gets to it as the caller left it and is not restored afterwards.
+func (w write) asCallersSeeIt() []write {
+	fn, half := w.At.Parent(), w.ignored.paths[0]
+	if slices.ContainsFunc(w.senders(fn), func(sender ssa.Instruction) bool { return w.Flow.Reaches(sender, w.At) }) || w.putBack(w.place(half), nil) {
+		return nil
+	}
+	var callers []write
+	for _, o := range w.Flow.Origins(w.Object.Value, w.Object.Path+half, w.At) {
+		path, whole := o.Path.CutSuffix(half)
+		if !whole || o.Param() == nil || o.Param().Parent() != fn {
 			continue
 		}
-		sentLater := w.sentAfter(request.At, map[*ssa.Function]bool{})
-		if !sentLater || w.wipes(change) && !w.saved(change) {
-			return w.finding(change, sentLater), true
-		}
-	}
-	return rule.Finding{}, false
-}
-
-// A write is a request, with the half of its object that it does not store.
-type write struct {
-	*rule.Pass
-	flow.Request
-	ignored half
-}
-
-func (w write) place(path flow.Path) flow.Place {
-	return w.Flow.PlaceAt(w.Object.Value, w.Object.Path+path)
-}
-
-// pendingChanges returns the assignments to the ignored half that reach the write.
-func (w write) pendingChanges() []*flow.Store {
-	var changes []*flow.Store
-	for _, path := range w.ignored.paths {
-		for _, store := range w.Flow.Reaching(w.Object.Value, w.Object.Path+path, w.At) {
-			if store.Cause == flow.Assigned && store.Place.Within(w.place(path)) && w.isChange(store, path) {
-				changes = append(changes, store)
+		for _, call := range w.Flow.Callers(fn) {
+			if arg := call.Arg(o.Param()); arg != nil && arg.Parent() == call.Site.Parent() {
+				caller := w
+				caller.At, caller.Object, caller.Copied = call.Site, flow.Ref{Value: arg, Path: path}, w.Copied || o.Copied
+				callers = append(callers, caller)
 			}
 		}
 	}
-	return changes
+	return callers
 }
 
-// isChange tells a change that is meant to be stored from housekeeping: clearing
-// a half, carrying it over from another copy, or defaulting a spec in memory.
-func (w write) isChange(store *flow.Store, half flow.Path) bool {
-	if w.Status && (!store.Direct() || w.isDefaulting(store) || w.isBuilt()) {
-		return false
-	}
-	if store.Place != w.place(half) {
-		return true
-	}
-	return slices.ContainsFunc(w.Flow.AssignedIngredients(store, ""), func(o flow.Origin) bool {
-		carried := o.Path.Within(half) && !o.Derived && (!w.Status || o.Kind.FromServer())
-		return !carried && o.Kind != flow.Built && o.Literal != "nil"
-	})
+func (w write) describe(change *flow.Store) string {
+	field, _ := change.Place.Cut(w.place(flow.Whole))
+	names := strings.SplitN(strings.ReplaceAll(field.Selector(), "[i]", ""), ".", 4)
+	return fmt.Sprintf("%s, changed at %s", strings.Join(names[:min(len(names), 3)], "."), w.Flow.WhereStored(change))
 }
 
-func (w write) isDefaulting(store *flow.Store) bool {
-	return slices.ContainsFunc(w.Flow.Deciders(store.At), func(branch flow.Branch) bool {
-		test, ok := branch.Cond.(*ssa.BinOp)
-		if !ok {
-			return false
-		}
-		tested := test.X
-		if length, ok := tested.(*ssa.Call); ok && len(length.Call.Args) == 1 {
-			tested = length.Call.Args[0]
-		}
-		_, constant := test.Y.(*ssa.Const)
-		return constant && store.Place.Within(w.Flow.PlaceOf(tested)) && w.Flow.PlaceOf(tested).Path != ""
-	})
-}
-
-func (w write) isBuilt() bool {
-	return !slices.ContainsFunc(w.Flow.Origins(w.Object.Value, w.Object.Path+flow.Whole, w.At), func(o flow.Origin) bool { return o.Kind != flow.Built })
-}
-
-// senders returns the instructions of a function that may store the ignored half.
-func (w write) senders(fn *ssa.Function) []ssa.Instruction {
-	var senders []ssa.Instruction
-	for _, block := range fn.Blocks {
-		for _, instr := range block.Instrs {
-			if w.Flow.Sent(instr)&w.ignored.writes != 0 && !w.aboutOtherKind(instr) {
-				senders = append(senders, instr)
-			}
-		}
-	}
-	return senders
-}
-
-func (w write) aboutOtherKind(instr ssa.Instruction) bool {
-	site, ok := instr.(ssa.CallInstruction)
-	if !ok {
-		return false
-	}
-	other := kindOf(flow.Request{Object: flow.Ref{Value: w.Flow.ClientCall(site).Object}})
-	return other != nil && other.Obj() != kindOf(w.Request).Obj()
-}
-
-// sentOtherwise reports whether the change may be sent to the right endpoint
-// before the write or instead of it. The test that picks is usually whether
-// anything changed.
-func (w write) sentOtherwise(change *flow.Store) bool {
-	return slices.ContainsFunc(w.senders(w.At.Parent()), func(sender ssa.Instruction) bool {
-		return (sender == change.At || w.Flow.Reaches(change.At, sender)) && (w.Flow.Reaches(sender, w.At) || !w.Flow.Reaches(w.At, sender))
-	})
-}
-
-// sentAfter reports whether the right endpoint may get a write after instr, in
-// its function or once that has returned.
-func (w write) sentAfter(instr ssa.Instruction, seen map[*ssa.Function]bool) bool {
-	fn := instr.Parent()
-	if slices.ContainsFunc(w.senders(fn), func(sender ssa.Instruction) bool { return w.Flow.Reaches(instr, sender) }) {
-		return true
-	}
-	if seen[fn] || !w.outlives(fn) {
-		return false
-	}
-	seen[fn] = true
-	return slices.ContainsFunc(w.Flow.RunSites(fn), func(site ssa.Instruction) bool { return w.sentAfter(site, seen) }) ||
-		slices.ContainsFunc(w.Flow.Callers(fn), func(call flow.Call) bool { return w.sentAfter(call.Site, seen) })
-}
-
-// outlives reports whether callers of fn may have the object.
-func (w write) outlives(fn *ssa.Function) bool {
-	if fn != w.At.Parent() || fn.Parent() != nil {
-		return true
-	}
-	for result := range fn.Signature.Results().Variables() {
-		if library.IsObject(result.Type()) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(w.Flow.Origins(w.Object.Value, w.Object.Path, w.At), func(o flow.Origin) bool { return o.Kind == flow.Parameter })
-}
-
-// wipes reports whether the response takes the place of the changed object:
-// controller-runtime decodes it there, and a typed client's caller may send it on.
-func (w write) wipes(change *flow.Store) bool {
-	if w.InPlace {
-		return !w.Copied
-	}
-	field, _ := change.Place.Cut(w.place(""))
-	later := slices.DeleteFunc(slices.Clone(w.Flow.Requests(w.At.Parent())), func(r flow.Request) bool {
-		return r.Status == w.Status || r.Object.Value == nil || !w.Flow.Reaches(w.At, r.At)
-	})
-	return len(later) == 1 && slices.ContainsFunc(w.Flow.Origins(later[0].Object.Value, later[0].Object.Path+field, later[0].Inner), func(o flow.Origin) bool {
-		return o.Kind == flow.Response && o.Value == w.At.(ssa.CallInstruction).Value()
-	})
-}
-
-// putBack reports whether the changed part is assigned again after the write.
-func (w write) putBack(change *flow.Store) bool {
-	return slices.ContainsFunc(w.Flow.Stores(w.At.Parent()), func(later *flow.Store) bool {
-		after := later.At == w.At && !later.Overwritten || later != change && w.Flow.Reaches(w.At, later.At)
-		return later.Cause == flow.Assigned && after && change.Place.Within(later.Place)
-	})
-}
-
-// saved reports whether a copy of the changed part is taken before the write.
-func (w write) saved(change *flow.Store) bool {
-	for _, block := range w.At.Parent().Blocks {
-		for _, instr := range block.Instrs {
-			var copied flow.Place
-			switch instr := instr.(type) {
-			case *ssa.UnOp:
-				copied = w.Flow.PlaceOf(instr)
-			case *ssa.Call:
-				if callee := library.Callee(&instr.Call); callee != nil && (callee.Name() == "DeepCopy" || callee.Name() == "DeepCopyInto") {
-					copied = w.Flow.PlaceAt(library.Args(&instr.Call)[0], flow.Whole)
-				}
-			}
-			whole := slices.ContainsFunc(w.ignored.paths, func(path flow.Path) bool { return copied == w.place(path) }) || copied == w.place(flow.Whole)
-			if whole && change.Place.Within(copied) && w.Flow.Reaches(change.At, instr) && w.Flow.Reaches(instr, w.At) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (w write) finding(change *flow.Store, wiped bool) rule.Finding {
+func (w write) report(change string, wiped bool) {
 	site := w.At.(ssa.CallInstruction)
-	call := w.CallName(site)
+	call, name := w.CallName(site), w.ArgName(site, w.Object.Value)+w.Object.Path.Selector()
 	if !w.Direct {
 		call = fmt.Sprintf("the write in %s (%s)", call, w.Where)
 	}
-	field, _ := change.Place.Cut(w.place(flow.Whole))
-	changed := fmt.Sprintf("%s%s, changed at %s", w.ArgName(site, w.Object.Value), (w.Object.Path + field).Selector(), w.Flow.WhereStored(change))
 	if wiped {
-		return rule.Finding{Pos: site.Pos(), Message: fmt.Sprintf("%s does not store %s, and its response wipes the change before the write that would; make the change after this call", call, changed)}
+		w.Reportf(site.Pos(), "%s does not store %s%s, and its response wipes the change before the write that would; make the change after this call", call, name, change)
+	} else {
+		w.Reportf(site.Pos(), "%s does not store %s%s, and no later write does; %s", call, name, change, w.ignored.remedy)
 	}
-	return rule.Finding{Pos: site.Pos(), Message: fmt.Sprintf("%s does not store %s, and no later write does; %s", call, changed, w.ignored.remedy)}
 }

@@ -3,6 +3,7 @@ package flow
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -59,6 +60,32 @@ func (p *Package) Holds(instr ssa.Instruction) []Branch {
 		}
 	}
 	return branches
+}
+
+// Deleting reports whether instr runs only for an object with a deletion
+// timestamp, by a test in its function or in every caller.
+func (p *Package) Deleting(instr ssa.Instruction) bool {
+	if p.testedDeleting(instr) {
+		return true
+	}
+	fn := instr.Parent()
+	deleting, ok := p.deleting[fn]
+	if !ok {
+		p.deleting[fn] = false
+		deleting = len(p.callers[fn]) > 0 && !slices.ContainsFunc(p.callers[fn], func(call Call) bool { return !p.Deleting(call.Site) })
+		p.deleting[fn] = deleting
+	}
+	return deleting
+}
+
+func (p *Package) testedDeleting(instr ssa.Instruction) bool {
+	return slices.ContainsFunc(p.Holds(instr), func(branch Branch) bool {
+		tested, unset := branch.NilTest()
+		if call, ok := branch.Cond.(*ssa.Call); ok && library.CalleeName(&call.Call) == library.MetaV1+".Time.IsZero" {
+			tested, unset = call.Call.Args[0], branch.Truth
+		}
+		return tested != nil && !unset && strings.HasSuffix(string(p.PlaceOf(tested).Path), ".DeletionTimestamp")
+	})
 }
 
 // entryBranch returns the outcome that is the only way into a block.

@@ -92,6 +92,7 @@ type Package struct {
 	indexes     map[ssa.Instruction]int
 	exits       map[*ssa.Function][]*ssa.Return
 	dependences map[*ssa.Function][][]Branch
+	deleting    map[*ssa.Function]bool
 	reachable   map[*ssa.BasicBlock][]bool
 }
 
@@ -125,6 +126,7 @@ func newPackage(pass *analysis.Pass) *Package {
 		indexes:     map[ssa.Instruction]int{},
 		exits:       map[*ssa.Function][]*ssa.Return{},
 		dependences: map[*ssa.Function][][]Branch{},
+		deleting:    map[*ssa.Function]bool{},
 		reachable:   map[*ssa.BasicBlock][]bool{},
 	}
 }

@@ -32,7 +32,7 @@ func (r *reconciler) created(ctx context.Context) error {
 
 func (r *reconciler) builtIn(ctx context.Context, service *corev1.Service, base client.Patch) error {
 	helper.Publish(service, "192.0.2.1")
-	return r.Patch(ctx, service, base) // want "Patch does not store service.Status.LoadBalancer.Ingress.*helper.go:11"
+	return r.Patch(ctx, service, base) // want "Patch does not store service.Status.LoadBalancer, changed at helper.go:11"
 }
 
 func (r *reconciler) noSubresource(ctx context.Context, g *api.Gadget) error {
@@ -49,12 +49,12 @@ func (r *reconciler) housekeeping(ctx context.Context, w, live *api.Widget) {
 
 func (r *reconciler) addFinalizer(ctx context.Context) error {
 	controllerutil.AddFinalizer(r.widget, "example.com/cleanup")
-	return r.Update(ctx, r.widget)
+	return r.Update(ctx, r.widget) // want `Update does not store r.widget.Status.Phase, changed at lost.go:56, and its response wipes`
 }
 
 func (r *reconciler) wiped(ctx context.Context) error {
 	r.widget.Status.Phase = "Pending"
-	if err := r.addFinalizer(ctx); err != nil { // want `the write in addFinalizer \(lost.go:52\) does not store r.widget.Status.Phase, .* its response wipes`
+	if err := r.addFinalizer(ctx); err != nil {
 		return err
 	}
 	return helper.SaveStatus(ctx, r.Client, r.widget)
@@ -126,4 +126,33 @@ func (r *reconciler) sentInstead(ctx context.Context, w *api.Widget) error {
 		return r.Update(ctx, w)
 	}
 	return r.Status().Update(ctx, w)
+}
+
+func (r *reconciler) released(ctx context.Context, w *api.Widget) error {
+	w.Status.Phase = "Terminating"
+	if !w.DeletionTimestamp.IsZero() {
+		w.Finalizers = nil
+		return r.Update(ctx, w)
+	}
+	return nil
+}
+
+func (r *reconciler) save(ctx context.Context, obj client.Object) error { return r.Update(ctx, obj) }
+
+func (r *reconciler) throughHelperOfAnyKind(ctx context.Context, w *api.Widget) error {
+	w.Status.Phase = "Ready"
+	return r.save(ctx, w) // want `the write in save \(lost.go:\d+\) does not store w.Status.Phase`
+}
+
+func (r *reconciler) finish(ctx context.Context, w *api.Widget) error {
+	controllerutil.AddFinalizer(w, "example.com/cleanup")
+	if err := r.Update(ctx, w); err != nil { // want "does not store w.Status.Phase, .* wipes"
+		return err
+	}
+	return r.Status().Update(ctx, w)
+}
+
+func (r *reconciler) bothWritesInOneCallee(ctx context.Context, w *api.Widget) error {
+	w.Status.Phase = "Pending"
+	return r.finish(ctx, w)
 }

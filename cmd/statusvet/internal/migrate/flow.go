@@ -66,7 +66,7 @@ func newFlow(source *load.Source, all []*load.Package) *flow {
 			continue // a wrapper that nobody calls would pass for an unknown caller
 		}
 		for _, out := range graph.Nodes[fn].Out {
-			if local(out.Callee.Func) {
+			if local(out.Callee.Func) && !isCopy(out.Site) {
 				f.callees[out.Site] = append(f.callees[out.Site], out.Callee.Func)
 				f.callers[out.Callee.Func] = append(f.callers[out.Callee.Func], out.Site)
 			}

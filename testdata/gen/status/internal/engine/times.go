@@ -57,7 +57,7 @@ func (s Schema) stampTimes(n node, now time.Time) {
 	}
 	for name, field := range n.Fields {
 		// A sibling that never had a value has never changed.
-		if field.Since != "" && (n.fields[field.Since] != nil || n.other[field.Since] != nil) {
+		if field.Since != "" && (field.Required || n.fields[field.Since] != nil || n.other[field.Since] != nil) {
 			stamp(name)
 		}
 	}

@@ -87,9 +87,12 @@ func (s Schema) borneOut(root Shape, transitions []Transition, status object) []
 }
 
 func (n node) transition() Transition {
+	t := Transition{Path: n.path, Type: text(n.fields, "type")}
 	// The keys of a condition begin with its type, and a quote in a value is escaped.
-	list := n.path[:max(0, strings.LastIndex(n.path, `[type="`))]
-	return Transition{Path: list, Type: text(n.fields, "type")}
+	if i := strings.LastIndex(n.path, `[type="`); i >= 0 && strings.HasSuffix(n.path, "]") {
+		t.Path = n.path[:i]
+	}
+	return t
 }
 
 func conditionStatus(condition object) metav1.ConditionStatus {

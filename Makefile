@@ -45,12 +45,14 @@ compare:
 	cd testdata/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000
 
 # DIR is the module to measure statusvet on. COLD=1 adds go vet on an empty cache.
+# API is the API package to measure statusgen on.
 DIR ?= examples
 RUNS ?= 5
 bench: download
 	go test ./cmd/statusvet -run '^$$' -bench . -benchtime 1x -timeout 0 \
 		-dir "$$(cd "$(DIR)" && pwd)" -runs $(RUNS) $(if $(COLD),-cold)
-	@$(call each,$(MODULES),go test -run '^$$' -bench . -timeout 0 $$(go list ./... | grep -v '/cmd/statusvet$$'))
+	cd testdata/gen && go test ./bench -run '^$$' -bench NothingToWrite
+	cd testdata/gen && go test ./bench -run '^$$' -bench Command -benchtime $(RUNS)x $(if $(API),-api "$(abspath $(API))")
 
 # Listing fetches just the modules that the packages and their tests import.
 download:

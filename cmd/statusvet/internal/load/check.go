@@ -106,7 +106,8 @@ func (l *loader) read(p *Package, names []string) map[string][]byte {
 // check sets p.Types. With a nil info, it checks declarations only. It does so
 // even after other errors, as the importers of p may need only its sound parts.
 func (l *loader) check(p *Package, files []*ast.File, info *types.Info) {
-	lacksC := slices.ContainsFunc(files, importsC)
+	// Where cgo was not run, any file may name one of its types, as _Ctype_int.
+	lacksC := p.cgo && info == nil || slices.ContainsFunc(files, importsC)
 	echoes := lacksC || len(p.Errors) > 0 // type errors would only follow from an earlier fault
 	bodiless := map[*token.File]bool{}
 	for _, file := range files {
@@ -146,7 +147,10 @@ func (i importer) Import(path string) (*types.Package, error) {
 		return types.Unsafe, nil
 	}
 	imported := i.from.imports[path]
-	if imported == nil || imported.Types == nil {
+	if imported == nil {
+		return nil, errors.New("import cycle not allowed")
+	}
+	if imported.Types == nil {
 		return nil, errors.New("it could not be loaded")
 	}
 	return imported.Types, nil

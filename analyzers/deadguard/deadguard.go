@@ -72,7 +72,7 @@ func run(pass *rule.Pass) {
 
 func (c *checker) collect(call *ssa.Call) {
 	operands, ok := library.ComparisonOf(&call.Call)
-	if !ok || !c.decides(call, map[ssa.Value]bool{}) {
+	if !ok || isEmpty(operands.X) || isEmpty(operands.Y) || !c.decides(call, map[ssa.Value]bool{}) {
 		return
 	}
 	test := comparison{call: call, sides: [2]ssa.Value{library.Unwrap(operands.X), library.Unwrap(operands.Y)}}
@@ -90,6 +90,20 @@ func (c *checker) collect(call *ssa.Call) {
 		}
 	}
 	c.comparisons = append(c.comparisons, test)
+}
+
+// isEmpty reports whether v is an empty literal, which makes a comparison a
+// test for emptiness and not for a change.
+func isEmpty(v ssa.Value) bool {
+	switch v := library.Unwrap(v).(type) {
+	case *ssa.Const:
+		return true
+	case *ssa.UnOp:
+		return isEmpty(v.X)
+	case *ssa.Alloc:
+		return len(*v.Referrers()) == 1
+	}
+	return false
 }
 
 // decides reports whether an answer is returned, kept in a flag or decides a

@@ -26,9 +26,6 @@ func (c *checker) checkTypes(test comparison) bool {
 		if !ok || types.IsInterface(boxed.X.Type()) {
 			return false
 		}
-		if _, constant := boxed.X.(*ssa.Const); constant {
-			return false // a test for emptiness, not for a change
-		}
 		sides[i], exprs[i] = boxed.X.Type(), c.ArgExpr(test.call, operand)
 	}
 	if types.Identical(sides[0], sides[1]) || !c.aboutObject(test) {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -105,7 +106,7 @@ func (c *checker) newSearch(pos token.Pos) search { return search{c, pos, map[*s
 
 func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) {
 	identity := s.ask(s.Flow.Origins, ref, object.Identity, at)
-	if slices.ContainsFunc(identity, fromServer) {
+	if slices.ContainsFunc(identity, fromServer) || s.knownStored(ref, at) {
 		return loss{}, false
 	}
 	foreign := func(o flow.Origin) bool {
@@ -128,7 +129,7 @@ func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) 
 			if lost, ok := s.traceCallers(o, sent); ok {
 				return lost, true
 			}
-		} else if sent.CopiedAt != "" || o.Kind == flow.Built && o.Where != "" && !slices.ContainsFunc(version, isSet) {
+		} else if sent.CopiedAt != "" || o.Kind == flow.Built && o.Where != "" && !slices.ContainsFunc(version, isSet) && !s.wrapsContent(ref, at) {
 			return loss{sent, o.Where}, true
 		}
 	}
@@ -165,6 +166,27 @@ func (s search) traceCallers(o flow.Origin, sent send) (loss, bool) {
 		}
 	}
 	return loss{}, false
+}
+
+// wrapsContent reports whether an object is unstructured and is given its
+// content whole, which may have a resourceVersion in it.
+func (c *checker) wrapsContent(ref flow.Ref, at ssa.Instruction) bool {
+	if part, _ := object.PartOf(c.Flow, ref.Value, ref.Path); part.Kind != nil {
+		return false
+	}
+	return slices.ContainsFunc(c.Flow.Origins(ref.Value, ref.Path.Append("*.Object"), at), func(o flow.Origin) bool {
+		return o.Kind != flow.Built && o.Kind != flow.Response
+	})
+}
+
+// knownStored reports whether at runs only for an object that came with a resourceVersion.
+func (c *checker) knownStored(ref flow.Ref, at ssa.Instruction) bool {
+	version := ref.Path.Append(flow.ResourceVersion)
+	return slices.ContainsFunc(c.Flow.Holds(at), func(test flow.Branch) bool {
+		test.Truth = !test.Truth
+		tested := guard.Emptied(test)
+		return tested != nil && c.Flow.PlaceOf(tested) == c.Flow.PlaceAt(ref.Value, version)
+	})
 }
 
 type query func(ssa.Value, flow.Path, ssa.Instruction) []flow.Origin

@@ -102,3 +102,13 @@ func mayDiffer(test flow.Branch) bool {
 	}
 	return true
 }
+
+// justCreated reports whether an origin is the response to a Create that succeeded.
+func (c *checker) justCreated(o flow.Origin, at ssa.Instruction) bool {
+	call, ok := o.Value.(*ssa.Call)
+	if !ok || o.Kind != flow.Response || c.guards.Failed(call, at) {
+		return false
+	}
+	requests := c.activityOf(call.Parent()).requests[call]
+	return len(requests) > 0 && !slices.ContainsFunc(requests, func(r flow.Request) bool { return r.Verb != library.Create })
+}

@@ -25,11 +25,10 @@ func (c *checker) guarded(at ssa.Instruction, w write) bool {
 	})
 }
 
-// aboutOthers reports whether a test is a flag that comes from objects of other kinds only.
+// aboutOthers reports whether a test is a flag that comes from objects of other kinds.
 func aboutOthers(test flow.Branch, basis guard.Basis, w write) bool {
 	_, comparison := test.Cond.(*ssa.BinOp)
-	return !comparison && slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return !r.Concerns(w.Kind) }) &&
-		!slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return r.Kind == w.Kind })
+	return !comparison && slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return !r.Concerns(w.Kind) })
 }
 
 // merelyPresent reports whether an outcome says that a part of the object is

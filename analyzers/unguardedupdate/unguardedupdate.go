@@ -67,7 +67,11 @@ func (c *checker) checkRequest(site ssa.CallInstruction) {
 	if request.DryRun || !slices.Contains([]library.Verb{library.Update, library.Patch, library.Apply}, request.Verb) {
 		return
 	}
-	if w, repeats := c.climb(site, c.describe(site, request)); repeats {
+	w := c.describe(site, request)
+	if library.IsHeartbeat(w.Kind) {
+		return
+	}
+	if w, repeats := c.climb(site, w); repeats {
 		c.Report(rule.Finding{
 			Pos: site.Pos(), Strict: w.Strict,
 			Message: fmt.Sprintf("%s sends %s on every pass, %s", c.CallName(site), c.ArgName(site, request.Object), remedy),
@@ -127,7 +131,9 @@ func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
 		if c.guarded(here.at, here.write) || c.passesNil(here.at, w) {
 			continue
 		}
-		if here.Strict = here.Strict || c.isOccasional(here.at, here.write); seen[here.Strict][fn] {
+		// A function that is only put in a table may be picked by a test.
+		tabled := c.isController(fn) && !slices.Contains(c.Flow.Controllers, fn)
+		if here.Strict = here.Strict || tabled || c.isOccasional(here.at, here.write); seen[here.Strict][fn] {
 			continue
 		}
 		seen[here.Strict][fn] = true

@@ -59,10 +59,12 @@ func (c *checker) describe(site ssa.CallInstruction, request library.Call) write
 		return w
 	}
 	w.Kind = object.KindName(object.KindOf(request.Object))
+	origins := c.Flow.Trace(request.Object, object.Identity, site)
 	built := func(o flow.Origin) bool { return !o.Kind.FromServer() && o.Kind != flow.Parameter }
-	if !w.Status && slices.ContainsFunc(c.Flow.Trace(request.Object, object.Identity, site), built) {
+	if !w.Status && slices.ContainsFunc(origins, built) {
 		w.Changes = []change{{Path: flow.Whole}}
 	}
+	w.Strict = w.Strict || len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool { return !c.justCreated(o, site) })
 	return w
 }
 

@@ -163,3 +163,6 @@ func Logs(call *ssa.CallCommon) bool {
 	name := CalleeName(call)
 	return strings.HasPrefix(name, "github.com/go-logr/") || strings.HasPrefix(name, "k8s.io/klog") || strings.HasPrefix(name, "log")
 }
+
+// IsHeartbeat reports whether objects of a type, given by its TypeName, exist to be written over and over.
+func IsHeartbeat(kind string) bool { return kind == "k8s.io/api/coordination/v1.Lease" }

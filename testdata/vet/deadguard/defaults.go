@@ -180,3 +180,8 @@ func CompletedAfterwards(ctx context.Context, c client.Client) {
 		return nil
 	})
 }
+
+func IsEmpty(ctx context.Context, c client.Client, key client.ObjectKey) bool {
+	var live corev1.Service
+	return c.Get(ctx, key, &live) == nil && reflect.DeepEqual(live, corev1.Service{}) || reflect.DeepEqual(&live, &corev1.Service{})
+}

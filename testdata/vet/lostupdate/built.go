@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -133,6 +134,24 @@ func Recreate(ctx context.Context, c client.Client, live *appsv1.Deployment) {
 		return
 	}
 	_ = c.Update(ctx, desired)
+}
+
+func save(ctx context.Context, c client.Client, object client.Object) {
+	if object.GetResourceVersion() == "" {
+		_ = c.Create(ctx, object)
+	} else {
+		_ = c.Update(ctx, object)
+	}
+}
+
+func CreatedIfNew(ctx context.Context, c client.Client) { save(ctx, c, build("a")) }
+
+func Converted(ctx context.Context, c dynamic.ResourceInterface, live *appsv1.Deployment) {
+	content, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(live)
+	_, _ = c.Update(ctx, &unstructured.Unstructured{Object: content}, metav1.UpdateOptions{})
+
+	literal := &unstructured.Unstructured{Object: map[string]any{"kind": "ConfigMap"}}
+	_, _ = c.Update(ctx, literal, metav1.UpdateOptions{}) // want `no resourceVersion`
 }
 
 func NotReplacing(ctx context.Context, c client.Client, unknown func() *appsv1.Deployment) {

@@ -49,6 +49,7 @@ func (r *Guards) Reconcile(ctx context.Context, req reconcile.Request) (reconcil
 	r.otherWrites(ctx, &pod)
 	r.afterCreate(ctx, &pod)
 	r.occasional(ctx, &pod, &appsv1.Deployment{}, req.Name)
+	r.seldom(ctx, req.Name)
 	r.indirect(ctx, &pod, &corev1.Secret{})
 	return reconcile.Result{}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 )
 
@@ -71,4 +72,20 @@ func (r *Guards) indirect(ctx context.Context, pod *corev1.Pod, secret *corev1.S
 		pod.Labels["fresh"] = "true"
 		_ = r.Update(ctx, pod)
 	}
+}
+
+func (r *Guards) seldom(ctx context.Context, version string) {
+	_ = r.Update(ctx, &coordinationv1.Lease{})
+
+	pod := &corev1.Pod{}
+	if r.Create(ctx, pod) == nil {
+		_ = r.Status().Update(ctx, pod) // strict `sends pod`
+	}
+
+	upgrades := map[string]func(context.Context){"v2": r.upgrade}
+	upgrades[version](ctx)
+}
+
+func (r *Guards) upgrade(ctx context.Context) {
+	_ = r.Update(ctx, &corev1.Secret{}) // strict `on every pass`
 }

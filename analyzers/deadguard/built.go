@@ -93,7 +93,7 @@ func (c *checker) checkHelper(site *ssa.Call) {
 }
 
 func (c *checker) trace(ref flow.Ref, path flow.Path, at ssa.Instruction) []flow.Origin {
-	return c.Flow.Trace(ref.Value, ref.Path.Append(path), at)
+	return c.Flow.Continue(c.guards.Ask(c.Flow.Origins, ref.Value, ref.Path.Append(path), at))
 }
 
 func (c *checker) builtAt(pair pairing) string {
@@ -121,7 +121,7 @@ func (c *checker) gapsOf(pair pairing) []gap {
 	isRead := pair.live.Value == nil || slices.ContainsFunc(live, fromServer)
 	kind := c.kindOf(pair, live)
 	var gaps []gap
-	if isRead && kind != nil {
+	if isRead && (kind != nil || isAnyObject(pair.built)) {
 		gaps = slices.DeleteFunc(c.survey(pair, kind, false), func(g gap) bool {
 			return pair.live.Value != nil && !slices.ContainsFunc(c.trace(pair.live, g.path, pair.at), fromServer)
 		})
@@ -151,43 +151,40 @@ func (c *checker) kindOf(pair pairing, live []flow.Origin) *types.Named {
 // left out, or else presumed to lack everything.
 func (c *checker) survey(pair pairing, kind *types.Named, withCallers bool) []gap {
 	t := pair.built.Path.TypeIn(pair.built.Value.Type())
-	if t == nil {
-		return nil
+	if isAnyObject(pair.built) {
+		t = pair.built.Value.Type()
 	}
 	s := &survey{checker: c, kind: kind, ignored: pair.ignored}
+	if t == nil || !s.hasDefaults(t) && !object.Is(t) {
+		return nil
+	}
 	s.isLive = func(o flow.Origin) bool {
 		read := object.KindRead(c.Flow, o)
 		return fromServer(o) && (read == nil || read == kind || kind == nil)
 	}
 	s.origins = func(path flow.Path) []flow.Origin {
-		origins := c.trace(pair.built, path, pair.at)
-		if withCallers {
-			return origins
-		}
-		return slices.DeleteFunc(slices.Clone(origins), func(o flow.Origin) bool { return fromCaller(o) && inherits(o, path) })
-	}
-	if !s.hasDefaults(t) && !object.Is(t) {
-		return nil
+		return slices.DeleteFunc(c.trace(pair.built, path, pair.at), func(o flow.Origin) bool {
+			return !withCallers && fromCaller(o) && inherits(o, path)
+		})
 	}
 	s.presumes = withCallers || !c.mixesIn(s)
-	if object.Is(t) && !slices.Contains(pair.ignored, "UID") && !slices.Contains(pair.ignored, "ObjectMeta") && !slices.Contains(pair.ignored, library.MetaV1+".ObjectMeta") {
-		metadata := flow.Path(".ObjectMeta")
-		if library.IsType(t, library.MetaV1, "ObjectMeta") {
-			metadata = ""
-		}
-		if lacks, presumed := s.lacks(types.Typ[types.String], metadata+".UID", s.origins(metadata)); lacks {
-			s.gaps = append(s.gaps, gap{metadata + ".UID", "the uid", presumed, presumed && !withCallers})
-		}
+	if object.Is(t) {
+		s.walkMetadata(t)
 	}
 	s.walk(t, "", false)
 	// A manifest may well spell out a default or two.
 	const fewDefaults = 2
-	if len(s.gaps) <= fewDefaults && !withCallers && slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool { return o.Kind == flow.Computed }) {
-		for i := range s.gaps {
-			s.gaps[i].doubtful = s.gaps[i].presumed
+	if len(s.gaps) <= fewDefaults && slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool { return o.Kind == flow.Computed }) {
+		for i, g := range s.gaps {
+			s.gaps[i].doubtful = g.presumed
 		}
 	}
 	return slices.DeleteFunc(s.gaps, func(g gap) bool { return pair.open != nil && !slices.Contains(pair.open, g.path) })
+}
+
+// isAnyObject reports whether ref is a whole object behind an interface or a type parameter.
+func isAnyObject(ref flow.Ref) bool {
+	return ref.Path == flow.Whole && types.IsInterface(ref.Value.Type()) && object.Is(ref.Value.Type())
 }
 
 // inherits reports whether an origin is the same part, at path, of something larger.

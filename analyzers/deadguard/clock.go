@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 )
@@ -59,7 +60,50 @@ func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, string) {
 			}
 		}
 	}
+	return c.stampedInList(test, v)
+}
+
+// stampedInList finds an entry of a list that is picked by its type and given
+// the current time, whatever else it holds.
+func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, string) {
+	compared, ok := object.PartOf(c.Flow, v, contents(v))
+	place := c.Flow.PlaceAt(v, contents(v))
+	pointer, cut := place.Path.CutSuffix(compared.Path)
+	if !ok || !cut {
+		return "", ""
+	}
+	picks := func(r guard.Reading) bool {
+		return strings.HasSuffix(string(r.Path), "[].Type") || !r.Compared && !strings.Contains(string(r.Path), "[]")
+	}
+	for _, edit := range object.Edits(c.Flow, test.call.Parent(), flow.Place{Root: place.Root, Path: pointer}, test.call) {
+		rest, inside := edit.Path.Cut(compared.Path)
+		if !inside || edit.Store.Value == nil || !strings.Contains(string(rest), "[]") || len(edit.Later) > 0 ||
+			slices.ContainsFunc(edit.Via, c.conditional) || slices.ContainsFunc(c.guards.Conditions(edit), func(r guard.Reading) bool { return !picks(r) }) {
+			continue
+		}
+		for _, path := range timesIn(edit.Store.Value.Type()) {
+			if where := now(c.Flow.Continue(c.Flow.Assigned(edit.Store, path)), func() []flow.Origin { return nil }); where != "" {
+				return contents(v) + rest + path, where
+			}
+		}
+	}
 	return "", ""
+}
+
+// timesIn returns the paths to t itself, if it is a time, or else to its fields that are.
+func timesIn(t types.Type) []flow.Path {
+	if library.IsType(t, library.MetaV1, "Time") {
+		return []flow.Path{""}
+	}
+	var paths []flow.Path
+	if fields, ok := t.Underlying().(*types.Struct); ok {
+		for field := range fields.Fields() {
+			if library.IsType(field.Type(), library.MetaV1, "Time") {
+				paths = append(paths, flow.Path("."+field.Name()))
+			}
+		}
+	}
+	return paths
 }
 
 func holdsTime(t types.Type) bool {
@@ -85,6 +129,16 @@ func now(origins []flow.Origin, ingredients func() []flow.Origin) string {
 }
 
 func (c *checker) storesNow(store *flow.Store) string {
+	if literal, ok := store.Value.(*ssa.MakeMap); ok {
+		for _, entry := range c.changes(literal, store.Inner) {
+			if _, nested := entry.Value.(*ssa.MakeMap); nested || entry.At.Block() != literal.Block() {
+				continue
+			}
+			if where := c.storesNow(entry); where != "" {
+				return where
+			}
+		}
+	}
 	if store.Value == nil || !holdsTime(store.Value.Type()) {
 		return ""
 	}

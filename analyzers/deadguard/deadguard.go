@@ -51,10 +51,15 @@ func run(pass *rule.Pass) {
 		defaulting: map[defaultingKey]bool{},
 	}
 	for _, fn := range pass.Flow.Functions {
-		for _, site := range pass.Flow.Calls(fn) {
-			if call, ok := site.(*ssa.Call); ok {
-				c.collect(call)
-				c.checkHelper(call)
+		for _, block := range fn.Blocks {
+			for _, instr := range block.Instrs {
+				switch instr := instr.(type) {
+				case *ssa.Call:
+					c.collect(instr)
+					c.checkHelper(instr)
+				case *ssa.BinOp:
+					c.checkAddresses(instr)
+				}
 			}
 		}
 	}

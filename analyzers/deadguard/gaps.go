@@ -64,6 +64,22 @@ func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
 	}
 }
 
+// walkMetadata surveys an object or its metadata for what only a stored one has.
+func (s *survey) walkMetadata(t types.Type) {
+	metadata := flow.Path(".ObjectMeta")
+	if library.IsType(t, library.MetaV1, "ObjectMeta") {
+		metadata = ""
+	}
+	leftOut := func(name string) bool { return name == "UID" || strings.HasSuffix(name, "ObjectMeta") }
+	if library.IsUnstructured(t) || slices.ContainsFunc(s.ignored, leftOut) {
+		return
+	}
+	// What is computed out of view may be a conversion of the live object.
+	if lacks, presumed := s.lacks(types.Typ[types.String], metadata+".UID", s.origins(metadata)); lacks {
+		s.gaps = append(s.gaps, gap{metadata + ".UID", "the uid", presumed, presumed})
+	}
+}
+
 func neverEmpty(path flow.Path) bool { return strings.HasSuffix(string(path), ".Containers") }
 
 func unknown(origins []flow.Origin) bool {

@@ -1,6 +1,7 @@
 package deadguard
 
 import (
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -79,7 +80,7 @@ func picksOne(outcomes []flow.Branch, next *ssa.Next) bool {
 	}
 	return slices.ContainsFunc(outcomes, func(b flow.Branch) bool {
 		test, ok := b.Cond.(*ssa.BinOp)
-		return ok && (isKey(test.X) || isKey(test.Y)) && b.Truth == (test.Op.String() == "==")
+		return ok && (isKey(test.X) || isKey(test.Y)) && b.Truth == (test.Op == token.EQL)
 	})
 }
 
@@ -109,7 +110,20 @@ func (s *spread) follow(v ssa.Value) {
 			}
 		case *ssa.Call:
 			s.call(user, v)
+		case *ssa.BinOp:
+			s.text(user)
 		}
+	}
+}
+
+// text follows a list that was joined into a string.
+func (s *spread) text(op *ssa.BinOp) {
+	_, constantX := op.X.(*ssa.Const)
+	_, constantY := op.Y.(*ssa.Const)
+	if op.Op == token.ADD {
+		s.follow(op)
+	} else if !constantX && !constantY && len(s.guards.Of(op).Readings) > 0 && s.decides(op, map[ssa.Value]bool{}) {
+		s.compared = s.Flow.Where(op.Pos())
 	}
 }
 
@@ -136,7 +150,7 @@ func (s *spread) call(call *ssa.Call, list ssa.Value) {
 		s.sorted = true
 	default:
 		for _, test := range s.comparisons {
-			if test.call == call && len(test.call.Call.Args) > 0 && !test.hasOptions() && s.aboutObject(test) {
+			if test.call == call && !test.hasOptions() && s.aboutObject(test) {
 				s.compared = s.Flow.Where(call.Pos())
 			}
 		}

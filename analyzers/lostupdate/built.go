@@ -105,7 +105,7 @@ type search struct {
 func (c *checker) newSearch(pos token.Pos) search { return search{c, pos, map[*ssa.Parameter]bool{}} }
 
 func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) {
-	identity := s.ask(s.Flow.Origins, ref, object.Identity, at)
+	identity := s.guards.Ask(s.Flow.Origins, ref.Value, ref.Path.Append(object.Identity), at)
 	if slices.ContainsFunc(identity, fromServer) || s.knownStored(ref, at) {
 		return loss{}, false
 	}
@@ -113,14 +113,14 @@ func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) 
 		return o.Kind != flow.Built && o.Kind != flow.Constant && !slices.ContainsFunc(identity, func(own flow.Origin) bool { return sameObject(own, o) })
 	}
 	for i, field := range shared {
-		sent.Carried[i] = sent.Carried[i] || slices.ContainsFunc(s.ask(s.Flow.Ingredients, ref, field.path, at), func(o flow.Origin) bool {
+		sent.Carried[i] = sent.Carried[i] || slices.ContainsFunc(s.guards.Ask(s.Flow.Ingredients, ref.Value, ref.Path.Append(field.path), at), func(o flow.Origin) bool {
 			return foreign(o) && holds(o, field.path)
 		})
 	}
 	if !slices.Contains(sent.Carried[:], false) {
 		return loss{}, false
 	}
-	version := s.ask(s.Flow.Origins, ref, flow.ResourceVersion, at)
+	version := s.guards.Ask(s.Flow.Origins, ref.Value, ref.Path.Append(flow.ResourceVersion), at)
 	if sent.CopiedAt == "" && slices.ContainsFunc(version, foreign) {
 		sent.CopiedAt = s.whereSet(ref, at)
 	}
@@ -187,35 +187,6 @@ func (c *checker) knownStored(ref flow.Ref, at ssa.Instruction) bool {
 		tested := guard.Emptied(test)
 		return tested != nil && c.Flow.PlaceOf(tested) == c.Flow.PlaceAt(ref.Value, version)
 	})
-}
-
-type query func(ssa.Value, flow.Path, ssa.Instruction) []flow.Origin
-
-// ask gives the flow analysis's answer, except that a request that is known to
-// have failed has left the object as it was.
-func (c *checker) ask(query query, ref flow.Ref, path flow.Path, at ssa.Instruction) []flow.Origin {
-	var origins []flow.Origin
-	for _, o := range query(ref.Value, ref.Path.Append(path), at) {
-		if request, ok := c.failedRequest(o, at); ok {
-			origins = append(origins, c.ask(query, request.Object, path, request.At)...)
-		} else {
-			origins = append(origins, o)
-		}
-	}
-	return origins
-}
-
-func (c *checker) failedRequest(o flow.Origin, at ssa.Instruction) (flow.Request, bool) {
-	call, ok := o.Value.(*ssa.Call)
-	if !ok || o.Kind != flow.Response || !c.guards.Failed(call, at) {
-		return flow.Request{}, false
-	}
-	for _, request := range c.Flow.Requests(call.Parent()) {
-		if request.At == call && request.Inner == call && request.Object.Value != nil {
-			return request, true
-		}
-	}
-	return flow.Request{}, false
 }
 
 // whereSet returns where the object's resourceVersion is assigned.

@@ -40,7 +40,7 @@ func (c *checker) checkMapsSent(request flow.Request) {
 			continue
 		}
 		if live == nil {
-			live = c.Flow.Continue(c.ask(c.Flow.Origins, ref, object.Identity, request.At))
+			live = c.Flow.Continue(c.guards.Ask(c.Flow.Origins, ref.Value, ref.Path.Append(object.Identity), request.At))
 		}
 		if slices.ContainsFunc(live, fromServer) {
 			c.checkMap(edit, live)

@@ -41,7 +41,7 @@ func (c *checker) merelyPresent(test flow.Branch, w write) bool {
 	}
 	part, ok := object.PartOf(c.Flow, tested, "")
 	return ok && w.Status && part.Path.Within(flow.Status) && len(w.Changes) > 0 &&
-		!slices.ContainsFunc(w.Changes, func(c change) bool { return c.Path.Overlaps(part.Path) && (!c.Fills || c.Path != part.Path) })
+		!slices.ContainsFunc(w.Changes, func(c change) bool { return part.Path.Within(c.Path) && (!c.Fills || c.Path != part.Path) })
 }
 
 // testsOtherForNil reports whether a test only asks if there is an object of another kind.

@@ -27,7 +27,7 @@ type change struct {
 	Path  flow.Path
 	Key   string // the constant key into a map, if there is one
 	Adds  bool   // it appends to a list
-	Fills bool   // it assigns a constant that is not empty
+	Fills bool   // it assigns something other than an empty constant
 }
 
 const finalizers = flow.Metadata + ".Finalizers"
@@ -155,8 +155,8 @@ func changeOf(store *flow.Store, path flow.Path) change {
 	case *ssa.MapUpdate:
 		next.Key, _ = library.StringConstant(instr.Key)
 	case *ssa.Store:
-		text, _ := library.StringConstant(instr.Val)
-		next.Adds, next.Fills = isAppend(instr.Val), text != ""
+		constant, ok := instr.Val.(*ssa.Const)
+		next.Adds, next.Fills = isAppend(instr.Val), !ok || !guard.IsEmpty(constant)
 	case *ssa.Call:
 		args := instr.Call.Args
 		next.Adds = library.CalleeName(&instr.Call) == library.ControllerUtil+".AddFinalizer" || len(args) > 0 && isAppend(args[len(args)-1])

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"go/constant"
 	"go/token"
 	"slices"
 
@@ -32,6 +31,36 @@ func (p *Package) Failed(call, at ssa.Instruction) bool {
 	})
 }
 
+// A Query is Origins or Ingredients of the flow analysis.
+type Query func(ssa.Value, flow.Path, ssa.Instruction) []flow.Origin
+
+// Ask answers a query, except that a request that is known to have failed has
+// left its object as it was.
+func (p *Package) Ask(query Query, v ssa.Value, path flow.Path, at ssa.Instruction) []flow.Origin {
+	var origins []flow.Origin
+	for _, o := range query(v, path, at) {
+		if request, ok := p.failedRequest(o, at); ok {
+			origins = append(origins, p.Ask(query, request.Object.Value, request.Object.Path.Append(o.Path), request.At)...)
+		} else {
+			origins = append(origins, o)
+		}
+	}
+	return origins
+}
+
+func (p *Package) failedRequest(o flow.Origin, at ssa.Instruction) (flow.Request, bool) {
+	call, ok := o.Value.(*ssa.Call)
+	if !ok || o.Kind != flow.Response || !p.flow.Dominates(call, at) || !p.Failed(call, at) {
+		return flow.Request{}, false
+	}
+	for _, request := range p.flow.Requests(call.Parent()) {
+		if request.At == call && request.Inner == call && request.InPlace && request.Object.Value != nil {
+			return request, true
+		}
+	}
+	return flow.Request{}, false
+}
+
 // resultsIn returns the calls whose error a value may be.
 func (p *Package) resultsIn(err ssa.Value, at ssa.Instruction) []ssa.Instruction {
 	var calls []ssa.Instruction
@@ -43,6 +72,11 @@ func (p *Package) resultsIn(err ssa.Value, at ssa.Instruction) []ssa.Instruction
 	return calls
 }
 
+// IsEmpty reports whether a constant is nil, "" or 0.
+func IsEmpty(c *ssa.Const) bool {
+	return c.Value == nil || c.Value.ExactString() == `""` || c.Value.ExactString() == "0"
+}
+
 // Emptied returns the value that is nil, "" or of no length on this outcome, or nil.
 func Emptied(b flow.Branch) ssa.Value {
 	test, ok := b.Cond.(*ssa.BinOp)
@@ -50,7 +84,7 @@ func Emptied(b flow.Branch) ssa.Value {
 		return nil
 	}
 	zero, ok := test.Y.(*ssa.Const)
-	if !ok || zero.Value != nil && zero.Value.ExactString() != `""` && (zero.Value.Kind() != constant.Int || constant.Sign(zero.Value) != 0) {
+	if !ok || !IsEmpty(zero) {
 		return nil
 	}
 	switch test.Op {

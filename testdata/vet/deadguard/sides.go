@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"sort"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -173,6 +174,72 @@ func EarlySnapshot(ctx context.Context, c client.Client, key client.ObjectKey) {
 	}
 	pod.Status.Message = "ready"
 	if !reflect.DeepEqual(before.Status, pod.Status) { // want `before the object is read`
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func Addresses(ctx context.Context, c client.Client, live, desired *corev1.Pod) {
+	if live.Spec.Priority != desired.Spec.Priority { // want `are pointers`
+		_ = c.Update(ctx, live)
+	}
+	if live.Spec.HostUsers != desired.Spec.HostUsers && *live.Spec.HostUsers != *desired.Spec.HostUsers {
+		_ = c.Update(ctx, live)
+	}
+}
+
+func replace(status *corev1.PodStatus, condition corev1.PodCondition) {
+	for i := range status.Conditions {
+		if status.Conditions[i].Type == condition.Type {
+			status.Conditions[i] = condition
+			return
+		}
+	}
+	status.Conditions = append(status.Conditions, condition)
+}
+
+func replaceIfFlipped(status *corev1.PodStatus, condition corev1.PodCondition) {
+	for i, old := range status.Conditions {
+		if old.Type == condition.Type && old.Status != condition.Status {
+			status.Conditions[i] = condition
+		}
+	}
+}
+
+func replaceKeepingTime(status *corev1.PodStatus, condition corev1.PodCondition) {
+	for i, old := range status.Conditions {
+		if old.Type == condition.Type {
+			if old.Status == condition.Status {
+				condition.LastProbeTime = old.LastProbeTime
+			}
+			status.Conditions[i] = condition
+		}
+	}
+}
+
+func StampedEntry(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod.DeepCopy()
+	replace(&pod.Status, corev1.PodCondition{Type: corev1.PodReady, LastProbeTime: metav1.Now()})
+	if !reflect.DeepEqual(before.Status, pod.Status) { // want `holds the current time`
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func SteadyEntry(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod.DeepCopy()
+	replaceIfFlipped(&pod.Status, corev1.PodCondition{Type: corev1.PodReady, LastProbeTime: metav1.Now()})
+	replaceKeepingTime(&pod.Status, corev1.PodCondition{Type: corev1.PodReady, LastProbeTime: metav1.Now()})
+	if !reflect.DeepEqual(before.Status, pod.Status) {
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func JoinedInMapOrder(ctx context.Context, c client.Client, pod *corev1.Pod, failed map[string]bool) {
+	var names []string
+	for name := range failed {
+		names = append(names, name) // want `map order`
+	}
+	if message := "failed: " + strings.Join(names, ", "); pod.Status.Message != message {
+		pod.Status.Message = message
 		_ = c.Status().Update(ctx, pod)
 	}
 }

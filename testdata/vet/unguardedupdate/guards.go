@@ -188,6 +188,10 @@ func (r *Guards) states(ctx context.Context, pod *corev1.Pod) {
 		pod.Status.Phase = corev1.PodPending
 		_ = r.Status().Update(ctx, pod)
 	}
+	if pod.Status.Reason != "" {
+		pod.Status.Reason = ""
+		_ = r.Status().Update(ctx, pod)
+	}
 	if pod.Status.StartTime == nil {
 		pod.Status.StartTime = new(metav1.Now())
 		_ = r.Status().Update(ctx, pod)

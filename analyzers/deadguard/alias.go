@@ -1,0 +1,139 @@
+package deadguard
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
+)
+
+const deepCopyFirst = "take a DeepCopy before the change"
+
+// checkAlias reports sides that are one value, or that share the memory which is changed.
+func (c *checker) checkAlias(test comparison) bool {
+	if !c.aboutObject(test) {
+		return false
+	}
+	const same = "%s and %s are the same value, so no change is ever seen or written; " + deepCopyFirst
+	if c.identical(test.sides, test.call) || c.justAssigned(test, 0) || c.justAssigned(test, 1) {
+		c.Reportf(test.call.Pos(), same, c.name(test, 0), c.name(test, 1))
+		return true
+	}
+	for _, call := range c.Flow.Callers(test.call.Parent()) {
+		if args, ok := c.passed(test, call); ok && c.identical(args, call.Site) {
+			c.Reportf(call.Site.Pos(), same, c.ArgName(call.Site, args[0]), c.ArgName(call.Site, args[1]))
+		}
+	}
+	for side, changed := range test.sides {
+		for _, store := range c.changes(changed, test.call) {
+			rest, _ := store.Place.Cut(c.Flow.PlaceOf(changed))
+			reference, element := rest.SplitReference()
+			other := test.sides[1-side]
+			if !rest.Indirect() || contents(changed) != contents(other) || !c.shares(other, reference, element, store, test.call) {
+				continue
+			}
+			c.Reportf(test.call.Pos(), "%s and %s share the memory that is changed at %s, so that change is never seen or written; %s",
+				c.name(test, 0), c.name(test, 1), c.Flow.WhereStored(store), deepCopyFirst)
+			return true
+		}
+	}
+	return false
+}
+
+// identical reports whether both sides are read from one place, with nothing in between.
+func (c *checker) identical(sides [2]ssa.Value, at ssa.Instruction) bool {
+	place := c.Flow.PlaceAt(sides[0], contents(sides[0]))
+	if place != c.Flow.PlaceAt(sides[1], contents(sides[1])) || strings.Contains(string(place.Path), "[]") {
+		return false
+	}
+	// A pointer that is loaded early may have been replaced since.
+	for _, side := range sides {
+		for v := side; v != place.Root; {
+			instr, ok := v.(ssa.Instruction)
+			if _, call := v.(*ssa.Call); !ok || call {
+				return false
+			}
+			if _, load := v.(*ssa.UnOp); load && !c.quietBetween(instr, at) {
+				return false
+			}
+			v = *instr.Operands(nil)[0]
+		}
+	}
+	return true
+}
+
+// justAssigned reports whether one side was assigned the other, and neither changed since.
+func (c *checker) justAssigned(test comparison, side int) bool {
+	load, loaded := test.sides[side].(*ssa.UnOp)
+	other := test.sides[1-side]
+	if !loaded || strings.Contains(string(c.Flow.PlaceOf(load).Path), "[]") {
+		return false
+	}
+	stores := c.Flow.Reaching(load, "", load)
+	if _, inObject := object.PartOf(c.Flow, load, ""); !inObject || len(stores) != 1 || stores[0].Value == nil {
+		return false
+	}
+	store := stores[0]
+	return store.Place == c.Flow.PlaceOf(load) && c.Flow.PlaceOf(store.Value) == c.Flow.PlaceOf(other) && c.Flow.Dominates(store.At, load) &&
+		!c.touched(store.Place, store.At, c.Flow.PlaceOf(other).Root, test.call)
+}
+
+// passed returns what a call passes for two parameters whose same part is compared as it is given.
+func (c *checker) passed(test comparison, call flow.Call) (args [2]ssa.Value, ok bool) {
+	for side, v := range test.sides {
+		param, ok := c.Flow.PlaceOf(v).Root.(*ssa.Parameter)
+		if !ok || param.Parent() != call.Body || call.Arg(param) == nil || len(c.changes(param, test.call)) > 0 {
+			return args, false
+		}
+		args[side] = call.Arg(param)
+	}
+	x, y := c.Flow.PlaceOf(test.sides[0]), c.Flow.PlaceOf(test.sides[1])
+	return args, x.Root != y.Root && x.Path == y.Path
+}
+
+// quietBetween reports whether nothing is called or assigned between two instructions of a block.
+func (c *checker) quietBetween(first, second ssa.Instruction) bool {
+	instrs := first.Block().Instrs
+	return first.Block() == second.Block() && !slices.ContainsFunc(instrs[slices.Index(instrs, first):slices.Index(instrs, second)], func(instr ssa.Instruction) bool {
+		switch instr.(type) {
+		case *ssa.Store, *ssa.MapUpdate, *ssa.Call:
+			return true
+		}
+		return false
+	})
+}
+
+// changes returns the assignments inside a value that can come before at.
+func (c *checker) changes(v ssa.Value, at ssa.Instruction) []*flow.Store {
+	place := c.Flow.PlaceAt(v, contents(v))
+	var stores []*flow.Store
+	for _, store := range c.Flow.Stores(at.Parent()) {
+		if store.Cause == flow.Assigned && !store.Overwritten && store.Place.Within(place) && c.Flow.Reaches(store.At, at) {
+			stores = append(stores, store)
+		}
+	}
+	return stores
+}
+
+// shares reports whether the memory that a store changes is certainly that at other.reference.
+func (c *checker) shares(other ssa.Value, reference, element flow.Path, store *flow.Store, at ssa.Instruction) bool {
+	theirs := c.Flow.Origins(other, reference, at)
+	targets := c.Flow.Targets(store)
+	// An element may be one of many, and what is stored in a new object is no change.
+	if len(theirs) != 1 || len(targets) == 0 || strings.Contains(string(theirs[0].Path), "[]") || store.Value == nil && !store.Direct() && c.replacedBy(store) {
+		return false
+	}
+	shared := theirs[0]
+	shared.Path = shared.Path.Append(element)
+	return !shared.Copied && (shared.Kind.FromServer() || shared.Kind == flow.Parameter) && targets[0] == shared && len(targets) == 1
+}
+
+// replacedBy reports whether the callee that makes a store also certainly replaces what it is in.
+func (c *checker) replacedBy(store *flow.Store) bool {
+	return slices.ContainsFunc(c.Flow.Stores(store.At.Parent()), func(s *flow.Store) bool {
+		return s != store && s.At == store.At && s.Certain && store.Place.Within(s.Place) && s.Place != store.Place
+	})
+}

@@ -1,0 +1,102 @@
+package deadguard
+
+import (
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+)
+
+// checkSnapshot reports a copy for comparison that is taken too late or too early.
+func (c *checker) checkSnapshot(test comparison) bool {
+	for side, before := range test.sides {
+		snapshot, ok := c.Flow.PlaceOf(before).Root.(*ssa.Call)
+		if !ok || snapshot.Parent() != test.call.Parent() || !library.IsDeepCopy(&snapshot.Call) || len(c.changes(before, test.call)) > 0 {
+			continue
+		}
+		after := test.sides[1-side]
+		source := c.Flow.PlaceAt(library.Args(&snapshot.Call)[0], c.Flow.PlaceAt(before, contents(before)).Path)
+		if source != c.Flow.PlaceAt(after, contents(after)) {
+			continue
+		}
+		if read := c.readAfter(snapshot, source, test.call); read != nil {
+			c.Reportf(test.call.Pos(), "%s is copied at %s, before the object is read at %s, so it always differs and every pass writes; take the copy after the read",
+				c.name(test, side), c.Flow.Where(snapshot.Pos()), c.Flow.Where(flow.Pos(read.At)))
+			return true
+		}
+		if change := c.unsent(source, snapshot); change != nil {
+			c.Report(rule.Finding{
+				Pos: test.call.Pos(), Strict: c.touched(source, snapshot, snapshot, test.call),
+				Message: fmt.Sprintf("%s is copied at %s, after the change at %s, so that change alone is never seen or written; %s",
+					c.name(test, side), c.Flow.Where(snapshot.Pos()), c.Flow.WhereStored(change), deepCopyFirst),
+			})
+			return true
+		}
+	}
+	return false
+}
+
+// readAfter returns the read that fills an object which was still empty when it was copied.
+func (c *checker) readAfter(snapshot *ssa.Call, source flow.Place, at ssa.Instruction) *flow.Store {
+	origins := c.Flow.Origins(source.Root, source.Path, snapshot)
+	if len(origins) != 1 || origins[0].Kind != flow.Built {
+		return nil
+	}
+	for _, store := range c.Flow.Stores(at.Parent()) {
+		if store.Cause == flow.Read && source.Within(store.Place) && c.Flow.Dominates(snapshot, store.At) && c.Flow.Dominates(store.At, at) {
+			return store
+		}
+	}
+	return nil
+}
+
+// unsent returns a change to the memory at source, under any name, that is
+// made before the snapshot and not written before it.
+func (c *checker) unsent(source flow.Place, snapshot *ssa.Call) *flow.Store {
+	reference, rest := source.Path.SplitReference()
+	owners := c.Flow.Origins(source.Root, reference, snapshot)
+	for _, store := range c.Flow.Stores(snapshot.Parent()) {
+		if store.Cause != flow.Assigned || store.Overwritten || !c.Flow.Reaches(store.At, snapshot) || c.Flow.Reaches(snapshot, store.At) || c.sentBetween(store, source, snapshot) {
+			continue
+		}
+		for _, target := range c.Flow.Targets(store) {
+			if store.Place.Within(source) && store.Place.Path != flow.Whole || !target.Copied && slices.ContainsFunc(owners, func(o flow.Origin) bool {
+				return o.Value == target.Value && o.Kind == flow.Parameter && target.Path.Within(o.Path.Append(rest))
+			}) {
+				return store
+			}
+		}
+	}
+	return nil
+}
+
+// sentBetween reports whether the object is written or read anew between a store and at.
+func (c *checker) sentBetween(store *flow.Store, source flow.Place, at ssa.Instruction) bool {
+	between := func(instr ssa.Instruction) bool {
+		return (instr == store.At || c.Flow.Reaches(store.At, instr)) && c.Flow.Reaches(instr, at)
+	}
+	return slices.ContainsFunc(c.Flow.Requests(at.Parent()), func(r flow.Request) bool {
+		return r.Object.Value != nil && c.Flow.PlaceOf(r.Object.Value).Root == source.Root && between(r.At)
+	}) || slices.ContainsFunc(c.Flow.Stores(at.Parent()), func(s *flow.Store) bool {
+		return s.Cause == flow.Read && source.Within(s.Place) && between(s.At)
+	})
+}
+
+// touched reports whether anything may change the object or the other value between since and at.
+func (c *checker) touched(source flow.Place, since ssa.Instruction, other ssa.Value, at ssa.Instruction) bool {
+	between := func(instr ssa.Instruction) bool {
+		return instr != at && c.Flow.Reaches(since, instr) && c.Flow.Reaches(instr, at)
+	}
+	return slices.ContainsFunc(c.Flow.Stores(at.Parent()), func(s *flow.Store) bool {
+		return between(s.At) && (s.Place.Root == source.Root || !isVariadic(s.Place.Root))
+	}) || slices.ContainsFunc(c.Flow.Calls(at.Parent()), func(site ssa.CallInstruction) bool {
+		return between(site) && slices.ContainsFunc(library.Args(site.Common()), func(arg ssa.Value) bool {
+			root := c.Flow.PlaceOf(arg).Root
+			return root == source.Root || root == other
+		})
+	})
+}

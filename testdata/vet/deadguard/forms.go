@@ -1,0 +1,132 @@
+package deadguard
+
+import (
+	"context"
+	"reflect"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	appslisters "k8s.io/client-go/listers/apps/v1"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+func deployment(image string) *appsv1.Deployment {
+	return &appsv1.Deployment{Spec: appsv1.DeploymentSpec{
+		Template: corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Image: image}}}},
+	}}
+}
+
+func Lister(ctx context.Context, lister appslisters.DeploymentLister, clientset kubernetes.Interface) error {
+	live, err := lister.Deployments("a").Get("a")
+	if err != nil {
+		return err
+	}
+	desired := deployment("a")
+	if equality.Semantic.DeepEqual(live.Spec.Template, desired.Spec.Template) { // want `lacks`
+		return nil
+	}
+	filled, err := clientset.AppsV1().Deployments("a").Update(ctx, desired, metav1.UpdateOptions{DryRun: []string{metav1.DryRunAll}})
+	if err != nil || equality.Semantic.DeepEqual(live.Spec, filled.Spec) {
+		return err
+	}
+	_, err = clientset.AppsV1().Deployments("a").Update(ctx, desired, metav1.UpdateOptions{})
+	return err
+}
+
+func AfterFailedCreate(ctx context.Context, c client.Client) error {
+	desired := deployment("a")
+	if err := c.Create(ctx, desired); !apierrors.IsAlreadyExists(err) {
+		return err
+	}
+	live := &appsv1.Deployment{}
+	if err := c.Get(ctx, client.ObjectKeyFromObject(desired), live); err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(live.Spec, desired.Spec) { // want `lacks`
+		return c.Update(ctx, desired)
+	}
+	return nil
+}
+
+func ensure[T client.Object](ctx context.Context, c client.Client, desired, live T) error {
+	if err := c.Get(ctx, client.ObjectKeyFromObject(desired), live); err != nil {
+		return err
+	}
+	if reflect.DeepEqual(desired, live) { // want `lacks the uid`
+		return nil
+	}
+	return c.Update(ctx, desired)
+}
+
+func Generic(ctx context.Context, c client.Client) error {
+	return ensure(ctx, c, deployment("a"), &appsv1.Deployment{})
+}
+
+func WholeSpec(ctx context.Context, c client.Client) error {
+	live := &appsv1.Deployment{}
+	mutate := func() error {
+		live.Spec = deployment("a").Spec // want `replaces live.Spec with a built value that lacks`
+		return nil
+	}
+	_, err := ctrl.CreateOrUpdate(ctx, c, live, mutate)
+	return err
+}
+
+func GuardedMutation(ctx context.Context, c client.Client) error {
+	live, desired := &appsv1.Deployment{}, deployment("a")
+	_, err := ctrl.CreateOrUpdate(ctx, c, live, func() error {
+		if !equality.Semantic.DeepDerivative(desired.Spec, live.Spec) {
+			live.Spec = desired.Spec
+		}
+		return nil
+	})
+	return err
+}
+
+func StampedLiteral(ctx context.Context, c client.Client) error {
+	live := &corev1.ConfigMap{}
+	_, err := ctrl.CreateOrUpdate(ctx, c, live, func() error {
+		live.Data = map[string]string{"app": "a", "seen": time.Now().Format(time.RFC3339)} // want `holds the current time`
+		return nil
+	})
+	return err
+}
+
+func StampedData(ctx context.Context, c client.Client, live *corev1.ConfigMap) {
+	desired := map[string]string{"app": "a", "seen": time.Now().Format(time.RFC3339)}
+	if !reflect.DeepEqual(live.Data, desired) { // want `holds the current time`
+		_ = c.Update(ctx, live)
+	}
+}
+
+func BuiltStatus(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	now := metav1.NewTime(time.Now())
+	status := corev1.PodStatus{Message: "ready", StartTime: &now}
+	if !reflect.DeepEqual(pod.Status, status) { // want `holds the current time`
+		pod.Status = status
+		_ = c.Status().Update(ctx, pod)
+	}
+}
+
+func AssignedBeforeTheTest(ctx context.Context, c client.Client, live, desired *corev1.ConfigMap) {
+	live.Data = desired.Data
+	if !reflect.DeepEqual(live.Data, desired.Data) { // want `are the same value`
+		_ = c.Update(ctx, live)
+	}
+}
+
+func same(a, b *corev1.Pod) bool { return reflect.DeepEqual(a.Status, b.Status) }
+
+func AliasInHelper(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	before := pod
+	pod.Status.Message = "ready"
+	if !same(before, pod) { // want `are the same value`
+		_ = c.Status().Update(ctx, pod)
+	}
+}

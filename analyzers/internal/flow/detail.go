@@ -26,10 +26,13 @@ const (
 
 // crossesCalls reports whether summaries speak of the part at path in a t.
 func (p *Package) crossesCalls(t types.Type, path Path) bool {
+	if path.Recursive() || path.reenters(t) {
+		return false
+	}
 	depth := 0
 	for step := range path.Steps() {
 		if t != nil && p.isAPIData(t) || step == ".ObjectMeta" {
-			return !path.Recursive()
+			return true
 		}
 		if step.Indirect() {
 			if depth++; depth > holderDepth {

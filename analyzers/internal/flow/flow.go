@@ -12,6 +12,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"math"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -86,6 +87,7 @@ type Package struct {
 	imported  map[*types.Func]*summary
 	uses      map[ssa.CallInstruction][]use
 	answers   map[question]answer
+	allowance int // the steps left for the summary in the making
 	objects   map[types.Type]bool
 
 	// Control flow.
@@ -99,6 +101,7 @@ type Package struct {
 func newPackage(pass *analysis.Pass) *Package {
 	return &Package{
 		pass:        pass,
+		allowance:   math.MaxInt,
 		bodies:      map[*types.Func]*ssa.Function{},
 		sites:       map[*ssa.Function][]ssa.CallInstruction{},
 		staticSites: map[*ssa.Function][]ssa.CallInstruction{},

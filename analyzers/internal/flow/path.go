@@ -3,6 +3,7 @@ package flow
 import (
 	"go/types"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -106,6 +107,24 @@ func (p Path) TypeIn(t types.Type) types.Type {
 		}
 	}
 	return t
+}
+
+// reenters reports whether the path, taken from t, selects from one struct type
+// twice, as it can in a tree or a linked list.
+func (p Path) reenters(t types.Type) bool {
+	entered := make([]types.Type, 0, 16)
+	for step := range p.Steps() {
+		if step[0] == '.' {
+			if slices.Contains(entered, t.Underlying()) {
+				return true
+			}
+			entered = append(entered, t.Underlying())
+		}
+		if t, _ = stepInto(t, step); t == nil {
+			break
+		}
+	}
+	return false
 }
 
 // stepInto takes one step from t. It also returns the field, if it selects one.

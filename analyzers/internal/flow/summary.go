@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"go/types"
+	"math"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -139,6 +140,8 @@ func (p *Package) summaryOf(fn *ssa.Function) *summary {
 	}
 	p.summaries[fn] = nil
 	p.prepare(fn)
+	p.allowance = stepsPerSummary * MaxSteps
+	defer func() { p.allowance = math.MaxInt }()
 	s := &summary{Stores: p.summariseStores(fn), Requests: p.summariseRequests(fn), Writes: p.effectsOf(fn).writes}
 	for i, result := range slices.Collect(fn.Signature.Results().Variables()) {
 		s.Results = append(s.Results, p.summariseResult(fn, i, result.Type()))
@@ -188,7 +191,7 @@ func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
 		s := source{Kind: o.Kind, Path: o.Path, Copied: o.Copied, Derived: o.Derived, Literal: o.Literal, Where: o.Where}
 		switch o.Kind {
 		case Parameter:
-			if s.Param = slices.Index(fn.Params, o.Param()); s.Param < 0 {
+			if s.Param = slices.Index(fn.Params, o.Param()); s.Param < 0 || o.Path.reenters(o.Value.Type()) {
 				s = source{Kind: Unknown, Derived: o.Derived}
 			}
 		case ClientRead:

@@ -24,6 +24,9 @@ const (
 // MaxSteps bounds one walk. Reaching it is reported: see Package.Exhausted.
 var MaxSteps = 200_000
 
+// stepsPerSummary bounds all the walks of one summary, as a multiple of MaxSteps.
+const stepsPerSummary = 10
+
 // maxNesting is how often a trail may come back to one value by another path.
 // Only a recursive data structure does so without end.
 const maxNesting = 3
@@ -66,7 +69,7 @@ func (w *walk) firstVisit(s step) bool {
 	if w.seen[s] || w.keeps != nil && s.part != "" && !w.keeps(s.part) {
 		return false
 	}
-	if len(w.seen) == MaxSteps {
+	if w.p.allowance--; len(w.seen) == MaxSteps || w.p.allowance < 0 {
 		if w.exhausted == nil && s.Value.Parent() != nil {
 			w.exhausted = Outermost(s.Value.Parent())
 			w.p.noteExhausted(w.exhausted)
@@ -90,6 +93,10 @@ func (w *walk) follow(v ssa.Value, path Path, at ssa.Instruction, t trail) {
 		path, t.address = reference, rest.Append(t.address)
 	}
 	ref := w.p.resolve(Ref{v, path})
+	if strings.Count(string(ref.Path), ".") > maxNesting && ref.Path.reenters(ref.Value.Type()) {
+		w.emit(Origin{Kind: Unknown, Value: ref.Value}, t)
+		return
+	}
 	if at != nil && (ref.Path.Indirect() || w.entersParts(t)) && w.p.stored[w.p.PlaceOf(ref.Value).Root] {
 		if !w.firstVisit(step{ref, at, t}) || !w.followStores(ref, at, t) {
 			return

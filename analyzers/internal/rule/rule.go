@@ -78,7 +78,7 @@ func (p *Pass) check(run func(*Pass)) {
 	p.Flow.Exhausted = common
 	run(p)
 	for _, fn := range p.Flow.Exhausted {
-		p.Reportf(fn.Pos(), "%s was not checked in full for %s: following one of its values took more than %d steps; split the function", fn.Name(), p.name, flow.MaxSteps)
+		p.Reportf(fn.Pos(), "%s was not checked in full for %s: following its values takes more steps than statusvet allows; split the function", fn.Name(), p.name)
 	}
 }
 

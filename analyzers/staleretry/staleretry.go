@@ -108,14 +108,18 @@ func refreshes(pass *rule.Pass, retry conflict.Retry, request flow.Request) []fl
 	return origins
 }
 
-// checkVisible reports an attempt that turns its write's conflict into a plain
-// error, which the retry helper does not recognise.
+// checkVisible reports an attempt that drops its write's conflict, or turns it
+// into a plain error, which the retry helper does not recognise.
 func checkVisible(pass *rule.Pass, conflicts *conflict.Package, retry conflict.Retry) {
-	var hidden *ssa.Call
-	for _, site := range pass.Flow.Calls(retry.Attempt) {
-		if pass.Flow.Sent(site) == 0 {
-			continue
+	writes := slices.DeleteFunc(slices.Clone(pass.Flow.Calls(retry.Attempt)), func(site ssa.CallInstruction) bool { return pass.Flow.Sent(site) == 0 })
+	if len(writes) == 1 && pass.Flow.ClientCall(writes[0]).Verb == library.Update {
+		if course := conflicts.CourseOf(writes[0]); !course.Returned && !course.Kept && len(course.Tests) == 0 && course.Flattened == nil {
+			pass.Reportf(writes[0].Pos(), "the error of %s is not returned, so the retry at %s never sees a conflict and the change is lost; return it",
+				pass.CallName(writes[0]), pass.Flow.Where(retry.Site.Pos()))
 		}
+	}
+	var hidden *ssa.Call
+	for _, site := range writes {
 		flattened := hiddenAt(pass, conflicts, site, map[*ssa.Function]bool{})
 		if flattened == nil {
 			return

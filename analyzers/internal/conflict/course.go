@@ -15,6 +15,7 @@ type Course struct {
 	Tests     []*ssa.Call  // that ask whether it is a conflict
 	NilTests  []*ssa.BinOp // that compare it with nil
 	Returned  bool         // bare or wrapped
+	Kept      bool         // put in a field, a map or a channel, for who knows whom
 	Flattened *ssa.Call    // makes a new error of its text
 }
 
@@ -58,13 +59,16 @@ func (p *Package) step(course *Course, err ssa.Value, user ssa.Instruction) []ss
 	case *ssa.Return:
 		course.Returned = true
 	case *ssa.Store:
-		if element, ok := user.Addr.(*ssa.IndexAddr); ok && user.Val == err {
+		if element, ok := user.Addr.(*ssa.IndexAddr); ok {
 			if array, ok := element.X.(*ssa.Alloc); ok {
 				return []ssa.Value{array}
 			}
-		} else if user.Val == err {
-			return p.flow.Readers(user)
 		}
+		readers := p.flow.Readers(user)
+		course.Kept = course.Kept || len(readers) == 0
+		return readers
+	case *ssa.Send, *ssa.MapUpdate:
+		course.Kept = true
 	case *ssa.Call:
 		return p.passed(course, err, user)
 	}

@@ -180,3 +180,13 @@ func (c *controller) hidden(ctx context.Context) {
 		return nil
 	})
 }
+
+func (c *controller) dropped(ctx context.Context) error {
+	return retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		w, err := c.widgets.Get(ctx, "a", get)
+		if _, err := c.widgets.Update(ctx, w, opts); err != nil { // want "the error of Update is not returned"
+			fmt.Println(err)
+		}
+		return err
+	})
+}

@@ -230,8 +230,14 @@ func (m *Model) kind(v ssa.Value, path flow.Path, _ ssa.Instruction) Values {
 	if name != "" {
 		return constantOf(name)
 	}
-	if param, ok := place.Root.(*ssa.Parameter); ok {
-		return Values{valueOf(flow.Origin{Kind: flow.Parameter, Value: param})}
+	roots := []ssa.Value{place.Root}
+	if phi, ok := place.Root.(*ssa.Phi); ok {
+		roots = phi.Edges // a parameter that is given a default
+	}
+	for _, root := range roots {
+		if param, ok := root.(*ssa.Parameter); ok {
+			return Values{valueOf(flow.Origin{Kind: flow.Parameter, Value: param})}
+		}
 	}
 	return unknown
 }

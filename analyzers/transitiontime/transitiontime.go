@@ -30,7 +30,7 @@ const (
 func run(pass *rule.Pass, m *condition.Model) {
 	for _, fn := range pass.Flow.Functions {
 		for _, store := range pass.Flow.Stores(fn) {
-			if store, ok := store.At.(*ssa.Store); ok {
+			if store, ok := store.Inner.(*ssa.Store); ok && store.Parent() == fn {
 				checkAssignment(pass, m, store)
 			}
 		}
@@ -54,7 +54,8 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 		}
 		return
 	}
-	if !m.IsNow(store.Val, store) || m.Tested(store) == condition.Type|condition.Time || m.Tested(store) == condition.Time || keepsTime(m, store) {
+	// A test of the time itself, as for IsZero, fills in a missing one.
+	if !m.IsNow(store.Val, store) || m.Tested(store)&^condition.Type == condition.Time || keepsTime(m, store) {
 		return
 	}
 	switch max(m.GuardOf(store), callersGuard(pass, m, store.Parent())) {
@@ -206,7 +207,7 @@ func checkRestored(pass *rule.Pass, m *condition.Model, fn *ssa.Function) {
 	var restores []ssa.Instruction
 	for _, use := range m.Uses(fn) {
 		call, ok := use.At.(*ssa.Call)
-		if ok && use.Op == condition.Restore && !use.Is(condition.KeepsTime) && len(m.UsesAt(call)) > 0 &&
+		if ok && use.Op == condition.Restore && !use.Is(condition.KeepsTime) &&
 			!slices.ContainsFunc(m.UsesAt(call), func(u condition.Use) bool { return u.Op == condition.Set }) {
 			restores = append(restores, call)
 		}

@@ -109,7 +109,7 @@ func (b *body) overwrite(store *ssa.Store) {
 	if element, ok := store.Addr.(*ssa.IndexAddr); ok {
 		e.List = b.list(element.X, "", store)
 	}
-	if b.readCondition(&e, store.Val, store); !b.carriesOver(e) {
+	if b.readCondition(&e, store.Val, store); !b.carriesOver(store) {
 		b.add(store, e)
 	}
 }
@@ -132,7 +132,7 @@ func (b *body) literalElement(store *ssa.Store, array ssa.Value) {
 		if b.readCondition(&e, store.Val, store); !kept {
 			return
 		}
-		if b.carriesOver(e) {
+		if b.carriesOver(store) {
 			b.carried = append(b.carried, store)
 			return
 		}
@@ -201,13 +201,18 @@ func (b *body) spreads(call *ssa.Call, literal ssa.Value) bool {
 	})
 }
 
-// carriesOver reports whether a Set only moves an entry of one list to another.
-func (b *body) carriesOver(e Effect) bool {
-	isEntry := func(v Value) bool {
-		variadic := b.fn.Signature.Variadic() && v.Param == len(b.fn.Params)-1
-		return v.Kind == flow.Parameter && strings.Contains(string(v.Path), "[]") && !variadic
+// carriesOver reports whether a store only moves an entry of one list to another.
+func (b *body) carriesOver(store *ssa.Store) bool {
+	isEntry := func(o flow.Origin) bool {
+		variadic := b.fn.Signature.Variadic() && o.Value == b.fn.Params[len(b.fn.Params)-1]
+		return (o.Kind == flow.Parameter && !variadic || o.Kind.FromServer()) && strings.Contains(string(o.Path), "[]")
 	}
-	return slices.ContainsFunc(e.Type, isEntry) && slices.ContainsFunc(e.Status, isEntry)
+	var entry flow.Path
+	if isPointer(store.Val.Type()) {
+		entry = "*"
+	}
+	return slices.ContainsFunc(b.flow.Origins(store.Val, entry+".Type", store), isEntry) &&
+		slices.ContainsFunc(b.flow.Origins(store.Val, entry+".Status", store), isEntry)
 }
 
 // replace adds the assignment of value.path to the list in holder.

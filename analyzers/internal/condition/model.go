@@ -238,18 +238,13 @@ func (m *Model) summaryOf(fn *ssa.Function) *Summary {
 	m.summaries[fn] = &Summary{}
 	b := &body{Model: m, fn: fn}
 	b.collect(fn)
-	for _, use := range b.uses {
-		m.usesAt[use.At] = append(m.usesAt[use.At], use)
-	}
+	m.index(b.uses) // settling asks which calls are look-ups
 	b.settle()
+	m.index(b.uses)
 
 	s := &Summary{Compares: b.compares}
 	m.uses[fn] = b.uses
 	for _, use := range b.uses {
-		delete(m.usesAt, use.At)
-	}
-	for _, use := range b.uses {
-		m.usesAt[use.At] = append(m.usesAt[use.At], use)
 		s.Effects = append(s.Effects, handedUp(use.Effect))
 	}
 	s.Effects = condense(s.Effects)
@@ -258,6 +253,15 @@ func (m *Model) summaryOf(fn *ssa.Function) *Summary {
 	b.describeText(s)
 	m.summaries[fn] = s
 	return s
+}
+
+func (m *Model) index(uses []Use) {
+	for _, use := range uses {
+		delete(m.usesAt, use.At)
+	}
+	for _, use := range uses {
+		m.usesAt[use.At] = append(m.usesAt[use.At], use)
+	}
 }
 
 // handedUp drops from an effect what callers have no use for.
@@ -281,16 +285,17 @@ func handedUp(e Effect) Effect {
 	return e
 }
 
-// maxEffects bounds a summary, which keeps the work linear in the depth of calls.
+// maxEffects is how many effects a summary spells out before it widens them,
+// which keeps the work linear in the depth of calls.
 const maxEffects = 64
 
-// condense drops repeated effects. Past maxEffects it keeps only the operation,
-// with an unknown type and status.
+// condense drops repeated effects. Past maxEffects, one that leaves nothing for
+// a caller to fill in or guard keeps only its operation.
 func condense(effects []Effect) []Effect {
 	var kept []Effect
 	seen := map[string]bool{}
 	for _, e := range effects {
-		if len(kept) >= maxEffects && (!e.Is(hazards) || len(kept) >= 2*maxEffects) {
+		if len(kept) >= maxEffects && !e.Is(hazards) && !e.Type.Open() && !e.Status.Open() && !e.Reason.Open() {
 			e = Effect{Op: e.Op, Type: unknown, Status: unknown, Where: e.Where, entry: e.entry}
 		}
 		key := fmt.Sprint(e.Op, e.Traits, e.Type, e.Status, e.Reason, e.Message, e.Time, e.Generation, e.List, e.Kind)

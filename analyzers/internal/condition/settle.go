@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
 // settle judges each use in the light of the others and of the tests around it.
@@ -153,7 +154,7 @@ func (b *body) addCircumstances(use *Use) {
 	if !half && (s.empty || slices.ContainsFunc(s.absent, use.Type.Overlaps)) || b.onCreated(use.At) {
 		use.Traits |= Initial
 	}
-	if b.InPhase(use.At, use.Kind) {
+	if b.InPhase(use.At, use.Kind) || use.Is(hazards) && b.mayBeNew(use) {
 		use.Traits |= Occasional
 	}
 	if s.deleting {
@@ -161,6 +162,14 @@ func (b *body) addCircumstances(use *Use) {
 	}
 }
 
+// mayBeNew reports whether the function creates an object of the kind before the use.
+func (b *body) mayBeNew(use *Use) bool {
+	return use.Kind.Known() && slices.ContainsFunc(b.flow.Requests(use.At.Parent()), func(r flow.Request) bool {
+		return r.Verb == library.Create && r.Direct && r.Object.Value != nil && b.KindOf(r.Object.Value).same(use.Kind) && b.flow.Reaches(r.At, use.At)
+	})
+}
+
+// guardOverwrite takes the hazard off an overwrite that a test ties to a change.
 func (b *body) guardOverwrite(use *Use) {
 	if !use.Is(Overwrites) {
 		return
@@ -199,6 +208,7 @@ func (b *body) comparedBeforeWrite(at ssa.Instruction) bool {
 	return false
 }
 
+// guardAppend takes the hazard off an append that follows a search for its type.
 func (b *body) guardAppend(use *Use, lookups []Use) {
 	if !use.Is(Appends) {
 		return

@@ -42,6 +42,16 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		return reconcile.Result{}, err
 	}
 	set(c, "Ready", metav1.ConditionTrue)
+	// Sorting the entries into a new list clears none.
+	var sorted []metav1.Condition
+	for _, old := range c.Status.Conditions {
+		if old.Type == "Ready" {
+			sorted = append([]metav1.Condition{old}, sorted...)
+		} else {
+			sorted = append(sorted, old)
+		}
+	}
+	c.Status.Conditions = sorted
 	// This is another kind's Degraded.
 	b.Status.Set(api.NewCondition("Degraded", corev1.ConditionFalse, ""))
 	return reconcile.Result{}, r.Status().Update(ctx, c)

@@ -174,7 +174,8 @@ func (c *checker) survey(pair pairing, kind *types.Named, withCallers bool) []ga
 	s.walk(t, "", false)
 	// A manifest may well spell out a default or two.
 	const fewDefaults = 2
-	if len(s.gaps) <= fewDefaults && slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool { return o.Kind == flow.Computed }) {
+	certain := slices.DeleteFunc(slices.Clone(s.gaps), func(g gap) bool { return g.doubtful })
+	if len(certain) <= fewDefaults && slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool { return o.Kind == flow.Computed }) {
 		for i, g := range s.gaps {
 			s.gaps[i].doubtful = g.presumed
 		}

@@ -1,9 +1,12 @@
 package deadguard
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
@@ -94,7 +97,9 @@ func (c *checker) marked(field *types.Var) bool {
 func (s *survey) defaultOf(owner types.Type, field *types.Var, path flow.Path, parents []flow.Origin) (library.Default, bool) {
 	if s.marked(field) {
 		// What was read from another custom resource has been filled in there.
-		return library.Default{Field: field.Name()}, !slices.ContainsFunc(parents, fromServer)
+		return library.Default{Field: field.Name()}, !slices.ContainsFunc(parents, func(o flow.Origin) bool {
+			return fromServer(o) || fromCaller(o) && cmp.Or(object.Kind(o.Value.Type()), s.kind) != s.kind
+		})
 	}
 	if named := library.Named(owner); named != nil {
 		for _, row := range library.Defaults(s.kind, named) {
@@ -126,7 +131,7 @@ func (s *survey) lacks(t types.Type, path flow.Path, parents []flow.Origin) (lac
 			return parent.Kind == o.Kind && parent.Value == o.Value && o.Path != parent.Path && o.Path.Within(parent.Path)
 		})
 		switch {
-		case s.isLive(o):
+		case s.isLive(o) || isPlaceholder(o):
 			return false, false
 		case object.IsZero(o):
 		case inherited && s.presumes && o.Kind != flow.Built:
@@ -144,6 +149,28 @@ func (s *survey) lacks(t types.Type, path flow.Path, parents []flow.Origin) (lac
 		}
 	}
 	return len(origins) > 0, presumed
+}
+
+// isPlaceholder reports whether an origin is an object with nothing but metadata
+// that is kept in a struct field, where other code may fill it at any time.
+func isPlaceholder(o flow.Origin) bool {
+	literal, ok := o.Value.(*ssa.Alloc)
+	if !ok || object.Kind(literal.Type()) == nil {
+		return false
+	}
+	kept := false
+	for _, user := range *literal.Referrers() {
+		switch user := user.(type) {
+		case *ssa.FieldAddr:
+			if !library.FieldOf(literal.Type(), user.Field).Embedded() {
+				return false
+			}
+		case *ssa.Store:
+			_, inField := user.Addr.(*ssa.FieldAddr)
+			kept = kept || inField
+		}
+	}
+	return kept
 }
 
 type defaultingKey struct{ kind, t *types.Named }

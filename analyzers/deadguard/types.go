@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -82,7 +83,7 @@ func (c *checker) checkAddresses(test *ssa.BinOp) {
 	if _, scalar := pointer.Elem().Underlying().(*types.Basic); !scalar {
 		return
 	}
-	_, inX := object.PartOf(c.Flow, test.X, "")
+	part, inX := object.PartOf(c.Flow, test.X, "")
 	_, inY := object.PartOf(c.Flow, test.Y, "")
 	if !inX || !inY || c.looksInside(test) || !c.decides(test, map[ssa.Value]bool{}) {
 		return
@@ -92,10 +93,15 @@ func (c *checker) checkAddresses(test *ssa.BinOp) {
 	if slices.ContainsFunc(c.Flow.Origins(test.X, "", test), func(o flow.Origin) bool { return slices.Contains(theirs, o) }) {
 		return
 	}
+	isSet := func(o flow.Origin) bool { return !object.IsZero(o) }
+	if !slices.ContainsFunc(c.Flow.Trace(test.X, "", test), isSet) || !slices.ContainsFunc(c.Flow.Continue(theirs), isSet) {
+		return
+	}
+	field := string(part.Path[strings.LastIndex(string(part.Path), ".")+1:])
 	for _, node := range c.Enclosing(test.Pos()) {
 		if expr, ok := node.(*ast.BinaryExpr); ok {
 			c.Reportf(test.Pos(), "%s and %s are pointers, so they differ whenever they are set and every pass writes; compare the values, as ptr.Equal does",
-				rule.Name(expr.X, "the first field"), rule.Name(expr.Y, "the second field"))
+				rule.Name(expr.X, field), rule.Name(expr.Y, "the other "+field))
 			return
 		}
 	}

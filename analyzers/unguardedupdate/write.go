@@ -128,7 +128,7 @@ func (c *checker) withChanges(w write, at ssa.Instruction) write {
 	w.Changes = slices.Clip(w.Changes)
 	for _, e := range a.edits {
 		pending := func(store *flow.Store) bool {
-			return store.At == at || c.Flow.Reaches(store.At, at) && !(e.Path.Within(finalizers) && c.sentAtOnce(store, at))
+			return store.At == at || c.Flow.Reaches(store.At, at) && (!e.Path.Within(finalizers) || !c.sentAtOnce(store, at))
 		}
 		if (guard.Reading{Kind: e.kind}).Concerns(w.Kind) && !slices.Contains(w.Changes, e.change) && slices.ContainsFunc(e.stores, pending) {
 			w.Changes = append(w.Changes, e.change)

@@ -2,6 +2,7 @@ package deadguard
 
 import (
 	"context"
+	"encoding/json"
 	"reflect"
 	"time"
 
@@ -129,4 +130,19 @@ func AliasInHelper(ctx context.Context, c client.Client, pod *corev1.Pod) {
 	if !same(before, pod) { // want `are the same value`
 		_ = c.Status().Update(ctx, pod)
 	}
+}
+
+type addon struct{ service *corev1.Service }
+
+func NewAddon() *addon { return &addon{service: &corev1.Service{}} }
+
+func (a *addon) Load(manifest []byte) error { return json.Unmarshal(manifest, a.service) }
+
+func (a *addon) Mutate(ctx context.Context, c client.Client) error {
+	live := &corev1.Service{}
+	_, err := ctrl.CreateOrUpdate(ctx, c, live, func() error {
+		live.Spec = a.service.Spec
+		return nil
+	})
+	return err
 }

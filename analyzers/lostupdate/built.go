@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/guard"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -47,6 +49,7 @@ var shared = [4]struct {
 type loss struct {
 	send
 	builtAt string // empty if that is out of view
+	kind    *types.Named
 }
 
 func (l loss) String() string {
@@ -54,10 +57,13 @@ func (l loss) String() string {
 	if l.builtAt != "" {
 		text = fmt.Sprintf(", built at %s,", l.builtAt)
 	}
-	if l.CopiedAt == "" {
-		text += " with no resourceVersion"
-	} else {
-		text += " with the live resourceVersion copied at " + l.CopiedAt
+	switch {
+	case l.CopiedAt != "":
+		text += " with the live resourceVersion copied at " + l.CopiedAt + ", so it"
+	case l.kind != nil && !library.IsBuiltIn(object.KindName(l.kind)):
+		text += " with no resourceVersion, so the server refuses it if the kind is a custom resource, and otherwise it"
+	default:
+		text += " with no resourceVersion, so it"
 	}
 	var lost []string
 	for i, field := range shared {
@@ -65,7 +71,7 @@ func (l loss) String() string {
 			lost = append(lost, field.noun)
 		}
 	}
-	return fmt.Sprintf("%s, so it erases the %s that others added, and their edits to the rest; change the live object and send that, or apply", text, rule.List(lost))
+	return fmt.Sprintf("%s erases the %s that others added, and their edits to the rest; change the live object and send that, or apply", text, rule.List(lost))
 }
 
 func (c *checker) checkUpdate(request flow.Request) {
@@ -130,7 +136,8 @@ func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) 
 				return lost, true
 			}
 		} else if sent.CopiedAt != "" || o.Kind == flow.Built && o.Where != "" && !slices.ContainsFunc(version, isSet) && !s.wrapsContent(ref, at) {
-			return loss{sent, o.Where}, true
+			part, _ := object.PartOf(s.Flow, ref.Value, ref.Path)
+			return loss{sent, o.Where, part.Kind}, true
 		}
 	}
 	return loss{}, false

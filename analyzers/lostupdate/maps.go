@@ -1,6 +1,7 @@
 package lostupdate
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -51,13 +52,16 @@ func (c *checker) checkMapsSent(request flow.Request) {
 // checkMap reports an edit that replaces a shared map. The live object has the
 // given origins, or is that of a mutate function.
 func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
+	isRead := func(o flow.Origin) bool {
+		return fromServer(o) && (edit.Kind == nil || cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind)
+	}
 	for _, where := range c.replacements(edit, live) {
 		if c.reported[where+string(edit.Path)] || c.Suppressed(flow.Pos(edit.Store.At)) {
 			continue
 		}
 		c.reported[where+string(edit.Path)] = true
 		name, place := c.StoreName(edit.Store), ""
-		if i := slices.IndexFunc(live, fromServer); i >= 0 {
+		if i := slices.IndexFunc(live, isRead); i >= 0 {
 			name += ", read at " + live[i].Where + ","
 		}
 		if !edit.Store.Direct() {

@@ -16,7 +16,30 @@ import (
 // isOccasional reports whether a write with no guard is still unlikely to be
 // sent on every pass.
 func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
-	return w.removesFinalizer() || c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at)
+	return w.removesFinalizer() || c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at) ||
+		c.inStateMachine(at, w) || !w.Status && c.afterNotFound(at)
+}
+
+// inStateMachine reports whether at depends on the status of a custom resource,
+// where controllers keep their own progress, or on another object being deleted.
+func (c *checker) inStateMachine(at ssa.Instruction, w write) bool {
+	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+		return !c.merelyPresent(test, w) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool {
+			if r.Path.Within(flow.Metadata + ".DeletionTimestamp") {
+				return !r.Concerns(w.Kind) && isDeleting(test)
+			}
+			return r.Path.Within(flow.Status) && r.Kind != "" && !library.IsBuiltIn(r.Kind)
+		})
+	})
+}
+
+// isDeleting reports whether the outcome of a test of a deletion timestamp says that it is set.
+func isDeleting(test flow.Branch) bool {
+	if tested, isNil := test.NilTest(); tested != nil {
+		return !isNil
+	}
+	call, ok := test.Cond.(*ssa.Call)
+	return ok && test.Truth != (library.CalleeName(&call.Call) == library.MetaV1+".Time.IsZero")
 }
 
 // inPassingState reports whether at runs under a test of a state that the same

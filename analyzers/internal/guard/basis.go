@@ -315,7 +315,9 @@ func (s *slice) callees(site *ssa.Call, index int, m manner) bool {
 		}
 		found = true
 		basis := summary.Results[index]
-		s.Opaque = s.Opaque || basis.Opaque
+		// A question about an object that always has one answer is a flag that is never raised.
+		constant := len(basis.Readings)+len(basis.Arguments) == 0 && isBool(site.Type()) && slices.ContainsFunc(call.Args, s.inObject)
+		s.Opaque = s.Opaque || basis.Opaque || constant
 		for _, reading := range basis.Readings {
 			reading.Compared = reading.Compared || m.Compared
 			s.read(reading)
@@ -331,6 +333,11 @@ func (s *slice) callees(site *ssa.Call, index int, m manner) bool {
 		}
 	}
 	return found
+}
+
+func (s *slice) inObject(v ssa.Value) bool {
+	_, ok := object.PartOf(s.p.flow, v, "")
+	return ok
 }
 
 func (s *slice) arguments(site ssa.CallInstruction, m manner) {

@@ -127,6 +127,9 @@ var defaults = map[string][]Default{
 	"admissionregistration/v1.ServiceReference":  always("Port"),
 }
 
+// IsBuiltIn reports whether a kind, given by its TypeName, is one of Kubernetes' own.
+func IsBuiltIn(kind string) bool { return strings.HasPrefix(kind, builtInAPI) }
+
 // Defaults returns the fields of the struct t that the server fills in when t
 // is part of an object of the given kind. A built-in type inside a custom
 // resource gets none: only the CRD's own schema counts there. A nil kind
@@ -135,7 +138,7 @@ func Defaults(kind, t *types.Named) []Default {
 	if kind == nil {
 		return defaultsOf("", PathOf(t.Obj()), t.Obj().Name())
 	}
-	if !strings.HasPrefix(PathOf(kind.Obj()), builtInAPI) {
+	if !IsBuiltIn(TypeName(kind)) {
 		return nil
 	}
 	return defaultsOf(kind.Obj().Name(), PathOf(t.Obj()), t.Obj().Name())

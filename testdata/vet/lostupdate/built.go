@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"example.com/vet/api"
 	"example.com/vet/lostupdate/helper"
 )
 
@@ -29,6 +30,10 @@ func NoVersion(ctx context.Context, c client.Client, clientset kubernetes.Interf
 	if _, err := clientset.CoreV1().ConfigMaps("a").Create(ctx, config, metav1.CreateOptions{}); err != nil {
 		_, _ = clientset.CoreV1().ConfigMaps("a").Update(ctx, config, metav1.UpdateOptions{}) // want `no resourceVersion`
 	}
+}
+
+func CustomResource(ctx context.Context, c client.Client) {
+	_ = c.Update(ctx, &api.Widget{}) // want `the server refuses it`
 }
 
 func CreateThenReplace(ctx context.Context, c client.Client) {

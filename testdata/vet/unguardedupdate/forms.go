@@ -69,6 +69,7 @@ func (r *Deferred) Reconcile(ctx context.Context, req reconcile.Request) (result
 		err = r.Status().Update(ctx, widget) // want `sends widget`
 	}()
 	r.untyped(ctx, req.Name)
+	r.phases(ctx, widget, &corev1.ConfigMap{})
 	if result, err = r.step(ctx, widget); err != nil || !result.IsZero() {
 		return result, err
 	}
@@ -88,6 +89,17 @@ func (r *Deferred) step(ctx context.Context, widget *api.Widget) (reconcile.Resu
 		return reconcile.Result{RequeueAfter: time.Second}, nil
 	}
 	return reconcile.Result{}, nil
+}
+
+func (r *Deferred) phases(ctx context.Context, widget *api.Widget, config *corev1.ConfigMap) {
+	switch {
+	case !widget.DeletionTimestamp.IsZero():
+		_ = r.Update(ctx, config) // strict `sends config`
+	case widget.Spec.Image != "":
+		_ = r.Update(ctx, config) // want `sends config`
+	case widget.Status.Phase == "New":
+		_ = r.Update(ctx, config) // strict `sends config`
+	}
 }
 
 func (r *Deferred) untyped(ctx context.Context, name string) {

@@ -44,6 +44,8 @@ func matches(pod *corev1.Pod, hostname string) (bool, error) {
 	return true, nil
 }
 
+func withDefaults(*corev1.PodSpec) (changed bool) { return changed }
+
 func digest(secret *corev1.Secret) uint32 {
 	hash := fnv.New32()
 	_, _ = hash.Write(secret.Data["hosts"])
@@ -52,6 +54,10 @@ func digest(secret *corev1.Secret) uint32 {
 
 func (r *Guards) indirect(ctx context.Context, pod *corev1.Pod, secret *corev1.Secret) {
 	if ok, _ := matches(pod, "a"); !ok {
+		_ = r.Update(ctx, pod)
+	}
+
+	if withDefaults(&pod.Spec) {
 		_ = r.Update(ctx, pod)
 	}
 

@@ -86,6 +86,10 @@ func fault(e condition.Effect, completed bool) string {
 	}
 	if e.Shape != nil {
 		completed = completed || e.Status.Only("") && e.Reason.Only("")
+		// A list that is only collected may be summed up under another type.
+		if !e.Is(condition.KeepsTime) && (e.List == nil || e.List.Fresh()) {
+			e.Type = nil
+		}
 		problem := cmp.Or(
 			rejected("type", e.Type, e.Shape.Type, completed),
 			rejected("status", e.Status, e.Shape.Status, completed),

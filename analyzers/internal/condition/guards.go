@@ -183,19 +183,26 @@ func (m *Model) Chooses(phi *ssa.Phi, edge int) []flow.Branch {
 	for to, from := phi.Block(), phi.Block().Preds[edge]; from != nil; to, from = from, from.Idom() {
 		if len(from.Succs) == 2 && (len(to.Preds) == 1 || to == phi.Block()) {
 			branches = append(branches, flow.BranchTo(from, slices.Index(from.Succs, to)))
-		} else if len(to.Preds) > 1 && to != phi.Block() {
-			// The arms of an "a || b".
-			for _, pred := range to.Preds {
-				if len(pred.Succs) == 2 {
-					branches = append(branches, flow.BranchTo(pred, slices.Index(pred.Succs, to)))
-				}
-			}
+		} else if to != phi.Block() {
+			branches = append(branches, waysInto(to)...)
 		}
 		if from == phi.Block().Idom() {
 			break
 		}
 	}
 	return branches
+}
+
+// waysInto returns the outcomes that lead into a block if nothing else does, as
+// for the body of "if a || b".
+func waysInto(block *ssa.BasicBlock) (ways []flow.Branch) {
+	for _, pred := range block.Preds {
+		if len(pred.Succs) != 2 {
+			return nil
+		}
+		ways = append(ways, flow.BranchTo(pred, slices.Index(pred.Succs, block)))
+	}
+	return ways
 }
 
 // TestsIn returns the look-ups whose results went into v.

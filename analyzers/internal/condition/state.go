@@ -31,15 +31,13 @@ func (m *Model) stateAt(instr ssa.Instruction) *state {
 	} else if sites := m.flow.RunSites(block.Parent()); len(sites) == 1 {
 		*s = *m.stateAt(sites[0])
 	}
-	if len(block.Preds) > 0 && !slices.ContainsFunc(block.Preds, func(pred *ssa.BasicBlock) bool { return len(pred.Succs) != 2 }) {
-		// With several ways in, as in "a || b", each has to show something.
-		all, shown := *s, true
-		for _, pred := range block.Preds {
-			shown = m.learn(&all, flow.BranchTo(pred, slices.Index(pred.Succs, block))) && shown
-		}
-		if shown {
-			*s = all
-		}
+	// With several ways in, each has to show something.
+	all, shown := *s, true
+	for _, way := range waysInto(block) {
+		shown = m.learn(&all, way) && shown
+	}
+	if shown {
+		*s = all
 	}
 	return s
 }

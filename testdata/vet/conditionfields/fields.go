@@ -62,6 +62,10 @@ func reasonOfError(c *api.Cluster) {
 	}
 }
 
+func collected(c *api.Cluster) (parts []metav1.Condition) {
+	return append(parts, metav1.Condition{Type: "part one", Status: metav1.ConditionTrue, Reason: "Fine", ObservedGeneration: c.Generation})
+}
+
 func onlyCompared(c *api.Cluster) bool {
 	wanted := []metav1.Condition{{Type: "Ready", Status: metav1.ConditionTrue}}
 	return slices.Equal(c.Status.Conditions, wanted)

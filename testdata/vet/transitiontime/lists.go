@@ -37,6 +37,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		initialise(c)
 	case 24:
 		restart(b)
+	case 25:
+		rebuildByHand(b, api.Condition{Type: "Ready", Status: corev1.ConditionTrue})
 	case 1:
 		replaceKeepingTime(b)
 	case 2:
@@ -123,6 +125,27 @@ func restart(b *api.Backup) {
 		b.Status.Phase = "Starting"
 		b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionFalse, "")} // strict "whether or not the status changed"
 	}
+}
+
+func rebuildByHand(b *api.Backup, next api.Condition) {
+	found := false
+	var conditions []api.Condition
+	for _, c := range b.Status.Conditions {
+		if c.Type == next.Type {
+			if c.Status != next.Status {
+				c.Status, c.LastTransitionTime = next.Status, metav1.Now()
+			}
+			if c.Reason != next.Reason {
+				c.Reason = next.Reason
+			}
+			found = true
+		}
+		conditions = append(conditions, c)
+	}
+	if !found {
+		conditions = append(conditions, api.NewCondition(next.Type, next.Status, next.Reason))
+	}
+	b.Status.Conditions = conditions
 }
 
 func since(old []api.Condition) metav1.Time {

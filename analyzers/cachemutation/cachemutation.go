@@ -27,6 +27,8 @@ type fault struct {
 
 func run(pass *rule.Pass) {
 	reported := map[fault]bool{}
+	blamed := map[string]bool{} // the assignments that have a finding of their own
+	atCalls := map[*flow.Store]rule.Finding{}
 	for _, fn := range pass.Flow.Functions {
 		stores := slices.Clone(pass.Flow.Stores(fn))
 		slices.SortStableFunc(stores, func(a, b *flow.Store) int { return int(a.At.Pos() - b.At.Pos()) })
@@ -43,14 +45,25 @@ func run(pass *rule.Pass) {
 			shared := targets[i]
 			if f := (fault{flow.Outermost(fn), shared.Where}); !reported[f] {
 				reported[f] = true
-				pass.Report(rule.Finding{
+				finding := rule.Finding{
 					Pos:     flow.Pos(store.At),
 					Message: message(pass, store, shared),
 					// Code that copies on some paths often keeps a flag that says which.
 					Strict: slices.ContainsFunc(local, func(o flow.Origin) bool { return o.Copied && sameObject(o, local) }),
 					Fix:    copyFirst(pass, store, local),
-				})
+				}
+				if store.Direct() {
+					blamed[pass.Flow.WhereStored(store)] = true
+					pass.Report(finding)
+				} else {
+					atCalls[store] = finding
+				}
 			}
+		}
+	}
+	for store, finding := range atCalls {
+		if !blamed[pass.Flow.WhereStored(store)] {
+			pass.Report(finding)
 		}
 	}
 }

@@ -131,7 +131,10 @@ func (p *Package) wiring(t types.Type, path Path) []question {
 		if field == nil || field.Pkg() != p.pass.Pkg || !IsReference(field.Type()) || len(p.assignments[field]) == 0 {
 			continue
 		}
-		wired = nil
+		// Where several places put an object in the field, each instance has its own.
+		if wired = nil; len(p.assignments[field]) > 1 && p.isObject(field.Type()) {
+			break
+		}
 		for _, store := range p.assignments[field] {
 			wired = append(wired, question{Ref: Ref{store.Val, path}, at: store})
 		}

@@ -173,3 +173,15 @@ func (c *controller) replacedField(h *holder) {
 	h.finalizers = w.Finalizers
 	h.remember(w)
 }
+
+// A Wrapper holds the cache's object or a copy, depending on who made it.
+type Wrapper struct{ widget *api.Widget }
+
+func (c *controller) Wrapped() *Wrapper {
+	w, _ := c.lister.Get("a")
+	return &Wrapper{w}
+}
+
+func (w *Wrapper) Clone() *Wrapper { return &Wrapper{w.widget.DeepCopy()} }
+
+func (w *Wrapper) SetImage(image string) { w.widget.Spec.Image = image }

@@ -192,3 +192,12 @@ func TestConditionsOfAProjectsOwn(t *testing.T) {
 	s.wantJSON(`{"conditions":[{"lastTransitionTime":"2030-01-01T00:01:00Z","lastUpdateTime":"2030-01-01T00:03:00Z",` +
 		`"message":"longer than the twen","reason":"Waiting","status":"False","type":"Ready"}]}`)
 }
+
+// A field may be behind a feature gate, or newer than the CRD.
+func TestDefaultsAreLeftToTheServer(t *testing.T) {
+	s := create[shapesv1.Strict](t)
+	s.write(strictstatus.NewWriter("test"), func(obj *shapesv1.Strict) { obj.Status.Replicas = 1 })
+	// The writer would have spelt the interval 1h0m0s.
+	s.wantJSON(`{"interval":"1h","nodes":[],"phase":"Pending","replicas":1,"tags":{}}`)
+	s.quiet(strictstatus.NewWriter("test"), func(obj *shapesv1.Strict) { obj.Status = shapesv1.StrictStatus{Replicas: 1} })
+}

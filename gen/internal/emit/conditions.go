@@ -19,9 +19,9 @@ func conditionsOf(s *model.Struct) *model.Field {
 // conditionList emits the functions for one list of conditions.
 type conditionList struct {
 	*file
-	*model.Condition
-	h    holder
-	list *model.Field
+	fields *model.Condition
+	h      holder
+	list   *model.Field
 }
 
 func (f *file) conditions() {
@@ -34,7 +34,7 @@ func (f *file) conditions() {
 		c.set()
 		c.remove()
 		c.find()
-		if c.TransitionTime != nil {
+		if c.fields.TransitionTime != nil {
 			c.since()
 		}
 	}
@@ -53,11 +53,11 @@ func (c conditionList) function(name string) *jen.Statement {
 func (c conditionList) name(verb string) string { return verb + c.h.prefix + "Condition" }
 
 func (c conditionList) typeParam() *jen.Statement {
-	return jen.Id("conditionType").Add(c.typ(c.Condition.Type.Type))
+	return jen.Id("conditionType").Add(c.typ(c.fields.Type.Type))
 }
 
 func (c conditionList) statusParam() *jen.Statement {
-	return jen.Id("status").Add(c.typ(c.Condition.Status.Type))
+	return jen.Id("status").Add(c.typ(c.fields.Status.Type))
 }
 
 // of is a field of the condition c.
@@ -65,7 +65,7 @@ func of(field *model.Field) *jen.Statement { return selector("c", field.Selector
 
 // hasType is a function that tells whether an entry of the list has the type asked for.
 func (c conditionList) hasType() *jen.Statement {
-	test := of(c.Condition.Type).Op("==").Id("conditionType")
+	test := of(c.fields.Type).Op("==").Id("conditionType")
 	if c.list.List.Pointer {
 		test = jen.Id("c").Op("!=").Nil().Op("&&").Add(test)
 	}
@@ -79,14 +79,14 @@ func (c conditionList) set() {
 		params, whose = append(params, c.holderParam(c.h)), "an entry in obj's status"
 	}
 	params = append(params, c.typeParam(), c.statusParam())
-	changed := c.load(c.Condition.Status, of(c.Condition.Status)).Op("!=").Id("status")
+	changed := c.load(c.fields.Status, of(c.fields.Status)).Op("!=").Id("status")
 	var assign []jen.Code
-	assign = append(assign, of(c.Condition.Status).Op("=").Add(c.store(c.Condition.Status, jen.Id("status"))))
+	assign = append(assign, of(c.fields.Status).Op("=").Add(c.store(c.fields.Status, jen.Id("status"))))
 	anyChange := changed.Clone()
 	for _, text := range []struct {
 		name  string
 		field *model.Field
-	}{{"reason", c.Reason}, {"message", c.Message}} {
+	}{{"reason", c.fields.Reason}, {"message", c.fields.Message}} {
 		if text.field == nil {
 			continue
 		}
@@ -101,11 +101,11 @@ func (c conditionList) set() {
 		assign = append(assign, of(text.field).Op("=").Add(value))
 	}
 	doc := "%s adds or changes a condition of %s."
-	if c.Generation != nil {
+	if c.fields.Generation != nil {
 		doc = "%s adds or changes a condition of %s, for obj's generation."
-		assign = append(assign, of(c.Generation).Op("=").Add(c.store(c.Generation, c.convert(c.generation(), int64Type, c.Generation.Type))))
+		assign = append(assign, of(c.fields.Generation).Op("=").Add(c.store(c.fields.Generation, c.convert(c.generation(), int64Type, c.fields.Generation.Type))))
 	}
-	if c.TransitionTime != nil {
+	if c.fields.TransitionTime != nil {
 		doc += " Its transition time moves only if its status does."
 	}
 
@@ -124,11 +124,11 @@ func (c conditionList) set() {
 		g.If(jen.Id("c").Op("==").Nil()).Block(
 			jen.Add(list).Op("=").Append(list, fresh),
 			jen.Id("c").Op("=").Add(c.entryAt(jen.Len(list).Op("-").Lit(1))),
-			of(c.Condition.Type).Op("=").Id("conditionType"),
+			of(c.fields.Type).Op("=").Id("conditionType"),
 		)
-		if c.UpdateTimes != nil {
+		if c.fields.UpdateTimes != nil {
 			g.If(anyChange).BlockFunc(func(g *jen.Group) {
-				for _, field := range c.UpdateTimes {
+				for _, field := range c.fields.UpdateTimes {
 					zero := c.typ(field.Type).Values()
 					if field.Pointer {
 						zero = jen.Nil()
@@ -137,7 +137,7 @@ func (c conditionList) set() {
 				}
 			})
 		}
-		if field := c.TransitionTime; field != nil {
+		if field := c.fields.TransitionTime; field != nil {
 			g.If(changed).Block(of(field).Op("=").Add(c.store(field, c.now(field))))
 		}
 		for _, statement := range assign {
@@ -187,10 +187,10 @@ func (c conditionList) since() {
 	c.doc("%s returns since when a condition has had this status, and false if it does not have it.", name)
 	c.function(name).Params(c.holderParam(c.h), c.typeParam(), c.statusParam()).Params(timeType(), jen.Bool()).Block(
 		jen.Id("c").Op(":=").Id(c.name("Find")).Call(jen.Id(c.h.param), jen.Id("conditionType")),
-		jen.If(jen.Id("c").Op("==").Nil().Op("||").Add(c.load(c.Condition.Status, of(c.Condition.Status))).Op("!=").Id("status")).Block(
+		jen.If(jen.Id("c").Op("==").Nil().Op("||").Add(c.load(c.fields.Status, of(c.fields.Status))).Op("!=").Id("status")).Block(
 			jen.Return(timeType().Values(), jen.False()),
 		),
-		jen.Return(c.loadTime(c.TransitionTime, of(c.TransitionTime)), jen.True()),
+		jen.Return(c.loadTime(c.fields.TransitionTime, of(c.fields.TransitionTime)), jen.True()),
 	)
 	if list := c.h.list(); list != nil {
 		longer := c.name("") + "LongerThan"

@@ -108,15 +108,15 @@ func (c conditionList) rollout() {
 
 // receiverType is the receiver d as a condition's type.
 func (c conditionList) receiverType() *jen.Statement {
-	return c.typ(c.Condition.Type.Type).Call(jen.Id("d"))
+	return c.typ(c.fields.Type.Type).Call(jen.Id("d"))
 }
 
 func (c conditionList) marks() {
 	for _, status := range []string{"True", "False", "Unknown"} {
 		params := []jen.Code{c.objParam(), jen.Id("reason").Id("R")}
-		args := []jen.Code{jen.Id("obj"), c.receiverType(), jen.Lit(status), c.typ(c.Reason.Type).Call(jen.Id("reason"))}
-		if c.Message != nil {
-			params, args = append(params, jen.Id("message").Add(c.typ(c.Message.Type))), append(args, jen.Id("message"))
+		args := []jen.Code{jen.Id("obj"), c.receiverType(), jen.Lit(status), c.typ(c.fields.Reason.Type).Call(jen.Id("reason"))}
+		if c.fields.Message != nil {
+			params, args = append(params, jen.Id("message").Add(c.typ(c.fields.Message.Type))), append(args, jen.Id("message"))
 		}
 		c.doc("Mark%s sets the condition to %[1]s.", status)
 		c.Func().Params(jen.Id("d").Id("Declared").Types(jen.Id("R"))).Id("Mark" + status).Params(params...).Block(jen.Id("SetCondition").Call(args...))
@@ -137,15 +137,15 @@ func (c conditionList) readers(receiver jen.Code) {
 		jen.Return(jen.Id("FindCondition").Call(jen.Id("obj"), c.receiverType())),
 	)
 	for _, status := range []string{"True", "False"} {
-		test("Is"+status, "reports whether the condition is "+status+".", present().Add(c.load(c.Condition.Status, of(c.Condition.Status))).Op("==").Lit(status))
+		test("Is"+status, "reports whether the condition is "+status+".", present().Add(c.load(c.fields.Status, of(c.fields.Status))).Op("==").Lit(status))
 	}
 	method("IsUnknown", "reports whether the condition is Unknown or absent.").Params(c.objParam()).Bool().Block(
 		jen.Return(jen.Op("!").Id("d").Dot("IsTrue").Call(jen.Id("obj")).Op("&&").Op("!").Id("d").Dot("IsFalse").Call(jen.Id("obj"))),
 	)
-	if c.Generation != nil {
+	if c.fields.Generation != nil {
 		test("IsCurrent", "reports whether the condition was set for obj's generation.", present().Add(c.observed()).Op(">=").Add(c.generation()))
 	}
-	if c.TransitionTime != nil {
+	if c.fields.TransitionTime != nil {
 		method("Since", "returns since when the condition has had this status, and false if it does not have it.").
 			Params(c.objParam(), c.statusParam()).Params(timeType(), jen.Bool()).Block(
 			jen.Return(jen.Id("ConditionSince").Call(jen.Id("obj"), c.receiverType(), jen.Id("status"))),
@@ -156,29 +156,29 @@ func (c conditionList) readers(receiver jen.Code) {
 
 // observed is the generation of the condition c, as an int64.
 func (c conditionList) observed() *jen.Statement {
-	return c.convert(c.load(c.Generation, of(c.Generation)), c.Generation.Type, int64Type)
+	return c.convert(c.load(c.fields.Generation, of(c.fields.Generation)), c.fields.Generation.Type, int64Type)
 }
 
 // table emits the engine's view of the declared conditions.
 func (c conditionList) table() {
-	conditionType := c.convert(jen.Id("conditionType"), stringType, c.Condition.Type.Type)
+	conditionType := c.convert(jen.Id("conditionType"), stringType, c.fields.Type.Type)
 	text := func(field *model.Field) jen.Code { return c.convert(c.load(field, of(field)), field.Type, stringType) }
-	status := c.load(c.Condition.Status, of(c.Condition.Status))
+	status := c.load(c.fields.Status, of(c.fields.Status))
 
-	view := literal{keyed("Type", jen.Id("conditionType")), keyed("Status", jen.Qual(metaPath, "ConditionStatus").Call(status)), keyed("Reason", text(c.Reason))}
+	view := literal{keyed("Type", jen.Id("conditionType")), keyed("Status", jen.Qual(metaPath, "ConditionStatus").Call(status)), keyed("Reason", text(c.fields.Reason))}
 	args := []jen.Code{
-		jen.Id("obj"), c.convert(jen.Id("c").Dot("Type"), stringType, c.Condition.Type.Type),
-		c.typ(c.Condition.Status.Type).Call(jen.Id("c").Dot("Status")), c.convert(jen.Id("c").Dot("Reason"), stringType, c.Reason.Type),
+		jen.Id("obj"), c.convert(jen.Id("c").Dot("Type"), stringType, c.fields.Type.Type),
+		c.typ(c.fields.Status.Type).Call(jen.Id("c").Dot("Status")), c.convert(jen.Id("c").Dot("Reason"), stringType, c.fields.Reason.Type),
 	}
-	if c.Message != nil {
-		view.add(true, "Message", text(c.Message))
-		args = append(args, c.convert(jen.Id("c").Dot("Message"), stringType, c.Message.Type))
+	if c.fields.Message != nil {
+		view.add(true, "Message", text(c.fields.Message))
+		args = append(args, c.convert(jen.Id("c").Dot("Message"), stringType, c.fields.Message.Type))
 	}
-	if c.Generation != nil {
+	if c.fields.Generation != nil {
 		view.add(true, "Outdated", c.observed().Op("<").Add(c.generation()))
 	}
-	if c.TransitionTime != nil {
-		view.add(true, "Since", c.loadTime(c.TransitionTime, of(c.TransitionTime)))
+	if c.fields.TransitionTime != nil {
+		view.add(true, "Since", c.loadTime(c.fields.TransitionTime, of(c.fields.TransitionTime)))
 	}
 
 	var declared []string

@@ -165,8 +165,8 @@ func (s *source) declaresKinds(name string) bool {
 	return err == nil && kindHint(nil).Match(data)
 }
 
-// markerFiles includes files that build constraints exclude: a file that holds
-// go:generate lines often has one.
+// markerFiles includes files that build constraints exclude: the file that runs
+// statusgen often has one.
 func (s *source) markerFiles() []string {
 	var names []string
 	for _, dir := range slices.Compact(s.markerDirs) {

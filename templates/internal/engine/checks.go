@@ -23,8 +23,8 @@ func (a *application[T, S]) checkUnowned(base object) error {
 			return err
 		}
 	}
-	_, before := a.owned.split(schema.withDefaults(root, base))
-	_, after := a.owned.split(a.want)
+	_, before := a.owned.split(base)
+	_, after := a.owned.split(schema.withDefaults(root, a.want, base))
 	if part := schema.difference(root, before, after); part != "" {
 		return refusal{fmt.Errorf("%s was changed, which the writer %q does not own", part, a.manager)}
 	}

@@ -123,8 +123,7 @@ func (a *application[T, S]) start() (err error) {
 		}
 		a.locked, a.stored = a.note.snapshot, a.seen
 	}
-	a.want = a.kind.Schema.withDefaults(a.kind.Root, a.want)
-	mine, _ := a.owned.split(a.want)
+	mine, _ := a.owned.split(a.kind.Schema.withDefaults(a.kind.Root, a.want, a.stored))
 	if err := a.kind.Schema.validate(a.kind.Root, mine, a.stored); err != nil {
 		return err
 	}

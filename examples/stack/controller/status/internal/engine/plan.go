@@ -23,7 +23,7 @@ func (w *Writer[T, S]) plan(stored, want object, generation int64) (*plan, error
 	// Derived parts may depend on other writers' parts, so they are worked out
 	// anew for each version. Passing through the Go type also brings defaults
 	// into the form in which they will be read back.
-	mine, _ := w.owned.split(want)
+	mine, _ := w.owned.split(schema.withDefaults(root, want, stored))
 	obj := new(T)
 	if want != nil || stored != nil {
 		if err := convert(w.owned.join(status, stored, mine), w.kind.Status(obj)); err != nil {

@@ -90,28 +90,18 @@ func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, 
 	if named == nil || !isFixed(element.Index) || !m.Stored(element.X, "", element) || isArranged(pass, m, element) {
 		return false
 	}
-	// A project may keep one condition in a list of its own, or keep it as a log
-	// with the newest last. The built-in kinds do neither.
-	_, fromStart := element.Index.(*ssa.Const)
-	certain := strings.HasPrefix(library.TypeName(named), "k8s.io/api/") || fromStart && hasSeveralTypes(sets, library.TypeName(named), m.KindOf(element.X))
+	// A project that fills a list by hand may keep one condition in it, or keep
+	// it as a log with the newest last. The built-in kinds do neither.
+	shape, kind := library.TypeName(named), m.KindOf(element.X)
+	byHand := !strings.HasPrefix(shape, "k8s.io/api/") && slices.ContainsFunc(sets, func(set condition.Use) bool {
+		return set.Shape != nil && set.Shape.Name == shape && set.List != nil && !set.Is(condition.KeepsTime) && set.Kind.Overlaps(kind)
+	})
 	pass.Report(rule.Finding{
 		Pos:     element.Pos(),
-		Strict:  !certain,
+		Strict:  byHand,
 		Message: "this picks a condition by its position, but the order of the list means nothing and changes as types are added; look the type up",
 	})
 	return true
-}
-
-func hasSeveralTypes(sets []condition.Use, shape string, kind condition.Values) bool {
-	types := map[string]bool{}
-	for _, set := range sets {
-		if set.Shape != nil && set.Shape.Name == shape && set.Is(condition.KeepsTime) && set.Kind.Overlaps(kind) {
-			for _, name := range set.Type.Texts() {
-				types[name] = true
-			}
-		}
-	}
-	return len(types) > 1
 }
 
 // isFixed reports whether an index is a constant or counts back from the length.
@@ -137,9 +127,10 @@ func isArranged(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr) boo
 // checkCopy reports the first edit of a copy that nothing reads afterwards.
 func checkCopy(pass *rule.Pass, copied ssa.Value) {
 	var edits []ssa.Instruction
+	var edited string // their paths
 	for _, store := range pass.Flow.Stores(copied.Parent()) {
 		if store.Place.Root == pass.Flow.PlaceOf(copied).Root && strings.HasPrefix(string(store.Place.Path), "*.") {
-			edits = append(edits, store.At)
+			edits, edited = append(edits, store.At), edited+string(store.Place.Path)
 		}
 	}
 	if len(edits) == 0 {
@@ -149,7 +140,9 @@ func checkCopy(pass *rule.Pass, copied ssa.Value) {
 	for _, user := range *copied.Referrers() {
 		switch user := user.(type) {
 		case *ssa.FieldAddr:
-			reads = append(reads, *user.Referrers()...)
+			if _, field := condition.FieldAt(user); field == 0 || strings.Contains(edited, "."+field.String()) {
+				reads = append(reads, *user.Referrers()...)
+			}
 		case *ssa.BinOp:
 		case *ssa.Store:
 			if user.Addr != copied {

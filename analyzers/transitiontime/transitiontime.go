@@ -45,11 +45,13 @@ func run(pass *rule.Pass, m *condition.Model) {
 // checkAssignment checks the assignment of a stored condition's time or status.
 func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 	entry, field := condition.FieldAt(store.Addr)
-	if !field.Has(condition.Time|condition.Status) || !isStored(m, entry, store) || m.Absent(store) {
+	if !field.Has(condition.Time|condition.Status) || !isStored(pass, m, entry, store) || m.Absent(store) {
 		return
 	}
 	if field == condition.Status {
-		if condition.Lookup(condition.Of(entry.Type()), condition.Time) != nil && !assignsTime(pass, store.Parent()) {
+		// The caller of a helper may see to the time.
+		_, lent := entry.(*ssa.Parameter)
+		if !lent && condition.Lookup(condition.Of(entry.Type()), condition.Time) != nil && !assignsTime(pass, store.Parent()) {
 			pass.Reportf(store.Pos(), "this changes the status of a stored condition and leaves its lastTransitionTime, so the new status looks as old as the last; set the time too, or use a setter")
 		}
 		return
@@ -68,7 +70,12 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 
 // isStored reports whether entry is in a list that this code did not build, or
 // is a copy of such an entry that goes straight back into a list.
-func isStored(m *condition.Model, entry ssa.Value, at ssa.Instruction) bool {
+func isStored(pass *rule.Pass, m *condition.Model, entry ssa.Value, at ssa.Instruction) bool {
+	if _, ok := entry.(*ssa.Parameter); ok {
+		return !slices.ContainsFunc(pass.Flow.Trace(entry, "", at), func(o flow.Origin) bool {
+			return o.Kind == flow.Built || !strings.HasSuffix(string(o.Path), "[]&")
+		}) && m.Stored(entry, "", at)
+	}
 	list := m.RangeCopy(entry)
 	if list == nil {
 		return m.InList(entry) && m.Stored(entry, "", at)
@@ -94,7 +101,7 @@ func storesElement(instr ssa.Instruction) bool {
 func assignsTime(pass *rule.Pass, fn *ssa.Function) bool {
 	return slices.ContainsFunc(pass.Flow.Stores(fn), func(store *flow.Store) bool {
 		root, _ := store.Place.Root.(*ssa.Alloc)
-		return strings.Contains(string(store.Place.Path), condition.Time.String()) && (root == nil || root.Comment != "complit")
+		return strings.Contains(string(store.Place.Path), condition.Time.String()) && (root == nil || root.Comment != "complit" || condition.Of(root.Type()) == nil)
 	})
 }
 

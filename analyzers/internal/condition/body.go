@@ -23,6 +23,7 @@ type body struct {
 	timeCopy    ssa.Instruction // where it gives one condition the time of another
 	restores    bool            // and that one is in a list
 	carried     []*ssa.Store    // where it moves an entry to a new list
+	shortens    bool            // it cuts entries out of a list
 	editsEntry  bool            // it changes a condition that is in the list
 	changesList bool            // it assigns a list
 }
@@ -221,7 +222,7 @@ func (b *body) replace(at ssa.Instruction, holder, value ssa.Value, path flow.Pa
 	e := Effect{Op: Replace}
 	b.readHolder(&e, holder, at)
 	old, _ := ListIn(library.Unwrap(holder).Type())
-	empty := isEmpty(value)
+	empty := isEmpty(value) || path != "" && omits(value, path)
 	if !empty && slices.ContainsFunc(b.flow.Origins(value, path, at), func(o flow.Origin) bool {
 		return slices.ContainsFunc(b.flow.Origins(holder, old, at), func(was flow.Origin) bool { return was.Value == o.Value && was.Path == o.Path })
 	}) {
@@ -249,6 +250,17 @@ func isLiteral(list ssa.Value) bool {
 		return isBuiltin(list, "append")
 	}
 	return false
+}
+
+// omits reports whether v is a struct literal without the field that path starts with.
+func omits(v ssa.Value, path flow.Path) bool {
+	load, ok := v.(*ssa.UnOp)
+	if !ok {
+		return false
+	}
+	literal, ok := load.X.(*ssa.Alloc)
+	field, _, _ := strings.Cut(string(path[1:]), ".")
+	return ok && literal.Comment == "complit" && library.LiteralField(v, field) == nil
 }
 
 // isEmpty reports whether a list or a status is written as an empty one.

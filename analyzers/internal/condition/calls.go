@@ -21,6 +21,9 @@ func (b *body) call(site ssa.CallInstruction) {
 		b.replace(site, args[0], args[1], "")
 		return
 	}
+	if len(args) > 0 && OfList(args[0].Type()) != nil {
+		b.listCall(site)
+	}
 	b.compares |= b.comparedBy(site)
 	for _, call := range b.flow.Callees(site) {
 		s := b.summaryOfCall(call)
@@ -34,6 +37,23 @@ func (b *body) call(site ssa.CallInstruction) {
 		for _, arg := range args {
 			b.keyedBy(site, arg)
 		}
+	}
+}
+
+// listCall notes what append and package slices do to a list as a whole.
+func (b *body) listCall(site ssa.CallInstruction) {
+	if strings.Contains(library.CalleeName(site.Common()), "slices.Delete") {
+		b.shortens = true
+	}
+	if !isBuiltin(site, "append") || library.Elements(site.Common().Args[1]) != nil {
+		return
+	}
+	list, more := site.Common().Args[0], site.Common().Args[1]
+	if _, spliced := list.(*ssa.Slice); spliced {
+		b.shortens = b.shortens || library.Elements(list) == nil
+	} else if holder, _ := b.destination(site.Value()); holder != nil && b.list(more, "", site).Fresh() {
+		// The elements have effects of their own, where they are made.
+		b.add(site, Effect{Op: Set, Traits: Appends, Type: unknown, Kind: b.KindOf(list), List: b.list(list, "", site)})
 	}
 }
 

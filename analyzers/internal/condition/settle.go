@@ -89,6 +89,8 @@ func (b *body) learnFilter() {
 			searched = true
 			if filters {
 				b.uses[i].Op = Remove
+			} else if b.shortens && !use.Type.Open() || len(b.carried) > 0 && use.Type.Known() {
+				b.add(use.At, Effect{Op: Remove, Type: use.Type, Kind: use.Kind, Shape: use.Shape})
 			}
 		}
 	}
@@ -97,7 +99,7 @@ func (b *body) learnFilter() {
 		if u.Op != Replace || !own || u.Is(Empties) {
 			return false
 		}
-		return searched || b.examines(store.Val).Has(Type)
+		return searched && len(b.carried) > 0 || b.examines(store.Val).Has(Type)
 	})
 }
 
@@ -248,15 +250,25 @@ func (b *body) findRefill(use *Use) {
 	if !use.Is(Empties) || use.Is(Refilled) {
 		return
 	}
+	if len(b.carried) > 0 || b.GuardOf(use.At) != NoGuard {
+		use.Traits &^= Empties
+		return
+	}
 	for _, set := range b.uses {
-		if set.Op == Set && !set.Type.All(flow.Unknown) && set.At != use.At && set.SameKind(use.Effect) && b.flow.Dominates(use.At, set.At) {
-			use.Traits |= Refilled
-			use.RefilledAt = b.flow.Where(flow.Pos(set.At))
-			if !set.Time.All(flow.Clock, flow.Constant) && set.Time != nil && !set.Time[0].Callee || b.GuardOf(use.At) != NoGuard {
-				use.Traits &^= Empties
-			}
+		if set.Op != Set || set.At == use.At || !set.SameKind(use.Effect) || !b.flow.Reaches(use.At, set.At) {
+			continue
+		}
+		if slices.ContainsFunc(set.Time, func(v Value) bool { return !v.Callee && v.Kind != flow.Clock && v.Kind != flow.Constant }) {
+			use.Traits &^= Empties // an old condition goes back in
 			return
 		}
+		if !use.Is(Refilled) && !set.Type.All(flow.Unknown) && b.flow.Dominates(use.At, set.At) {
+			use.Traits |= Refilled
+			use.RefilledAt = b.flow.Where(flow.Pos(set.At))
+		}
+	}
+	if use.Is(Refilled) {
+		return
 	}
 	for _, exit := range b.flow.Exits(use.At.Parent()) {
 		if !b.flow.Dominates(use.At, exit) {

@@ -26,6 +26,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	}
 	blindOwnType(b)
 	inPhase(c)
+	several(c)
 	narrowSearch(c, metav1.ConditionStatus(req.Name))
 	onlyEverTrue(c)
 	notFound(c)
@@ -45,6 +46,11 @@ func ready() metav1.Condition {
 
 func blindOwnType(b *api.Backup) {
 	b.Status.Conditions = append(b.Status.Conditions, api.NewCondition("Ready", corev1.ConditionTrue, "")) // want "with no search for its type"
+}
+
+func several(c *api.Cluster) {
+	more := append([]metav1.Condition{}, ready())
+	c.Status.Conditions = append(c.Status.Conditions, more...) // want "with no search for its type"
 }
 
 func inPhase(c *api.Cluster) {

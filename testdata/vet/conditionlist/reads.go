@@ -23,12 +23,7 @@ func last(c *api.Cluster) metav1.ConditionStatus {
 	return c.Status.Conditions[len(c.Status.Conditions)-1].Status // strict "picks a condition by its position"
 }
 
-func severalTypesSeen(c *api.Cluster) metav1.ConditionStatus {
-	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: "Paused"})
-	return c.Status.Conditions[0].Status // want "picks a condition by its position"
-}
-
-func onlyOneTypeSeen(b *api.Backup) corev1.ConditionStatus {
+func filledByHand(b *api.Backup) corev1.ConditionStatus {
 	return b.Status.Conditions[0].Status // strict "picks a condition by its position"
 }
 
@@ -58,6 +53,7 @@ func editCopy(c *api.Cluster) {
 		if old.Type == "Ready" {
 			old.Status = metav1.ConditionFalse // want "edits a copy of a condition that is then dropped"
 			old.Reason = "Stopped"
+			println(old.Type)
 		}
 	}
 }

@@ -39,6 +39,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		restart(b)
 	case 25:
 		rebuildByHand(b, api.Condition{Type: "Ready", Status: corev1.ConditionTrue})
+	case 26:
+		wipeWithStatus(c)
+	case 27:
+		wipeAndPutBack(c)
 	case 1:
 		replaceKeepingTime(b)
 	case 2:
@@ -207,6 +211,20 @@ func carefulSetters(b *api.Backup, c *api.Cluster) {
 
 func wipe(c *api.Cluster) {
 	c.Status.Conditions = nil // want `empties the conditions before they are set at lists.go:\d+`
+	meta.SetStatusCondition(&c.Status.Conditions, ready())
+}
+
+func wipeWithStatus(c *api.Cluster) {
+	c.Status = api.ClusterStatus{Phase: "Running"} // want "empties the conditions"
+	meta.SetStatusCondition(&c.Status.Conditions, ready())
+}
+
+func wipeAndPutBack(c *api.Cluster) {
+	saved := c.Status.Conditions
+	c.Status.Conditions = nil
+	for _, old := range saved {
+		meta.SetStatusCondition(&c.Status.Conditions, old)
+	}
 	meta.SetStatusCondition(&c.Status.Conditions, ready())
 }
 

@@ -17,6 +17,16 @@ func stampAlways(b *api.Backup, status corev1.ConditionStatus) {
 	}
 }
 
+func touch(c *metav1.Condition) {
+	c.LastTransitionTime = metav1.Now() // want "whether or not the status changed"
+}
+
+func stampInHelper(c *api.Cluster) {
+	for i := range c.Status.Conditions {
+		touch(&c.Status.Conditions[i])
+	}
+}
+
 func stampCopies(b *api.Backup) {
 	now := metav1.Time{Time: time.Now()}
 	var next []api.Condition

@@ -2,6 +2,7 @@ package cleared
 
 import (
 	"context"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -40,6 +41,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		set(c, "Degraded", metav1.ConditionTrue)
 		set(c, "Stalled", metav1.ConditionTrue)
 		set(c, "FetchError", metav1.ConditionTrue)
+		set(c, "CutError", metav1.ConditionTrue)
+		set(c, "DeleteError", metav1.ConditionTrue)
 		set(c, "PushError", metav1.ConditionTrue)
 		set(c, "PullError", metav1.ConditionTrue)
 		b.Status.Set(api.NewCondition("Degraded", corev1.ConditionTrue, ""))
@@ -54,6 +57,13 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if old := meta.FindStatusCondition(c.Status.Conditions, "FetchError"); old != nil {
 		old.Status = metav1.ConditionFalse
 	}
+	for i, old := range c.Status.Conditions {
+		if old.Type == "CutError" {
+			c.Status.Conditions = append(c.Status.Conditions[:i], c.Status.Conditions[i+1:]...)
+			break
+		}
+	}
+	c.Status.Conditions = slices.DeleteFunc(c.Status.Conditions, func(old metav1.Condition) bool { return old.Type == "DeleteError" })
 	helper.ClearUploadError(b)
 	b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")}
 	return reconcile.Result{}, r.Status().Update(ctx, c)

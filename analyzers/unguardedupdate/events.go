@@ -17,7 +17,7 @@ import (
 // sent on every pass.
 func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
 	return w.removesFinalizer() || c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at) ||
-		c.inStateMachine(at, w) || !w.Status && c.afterNotFound(at)
+		c.inStateMachine(at, w) || !w.Status && c.afterFailure(at)
 }
 
 // inStateMachine reports whether at depends on the status of a custom resource,
@@ -84,6 +84,22 @@ func (c *checker) followsEvent(at ssa.Instruction, w write) bool {
 	return false
 }
 
+// afterFailure reports whether at runs only after an error, and that is not the
+// refusal to create what exists.
+func (c *checker) afterFailure(at ssa.Instruction) bool {
+	failure := false
+	for _, test := range c.Flow.Holds(at) {
+		if call, ok := test.Cond.(*ssa.Call); ok && test.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsAlreadyExists" {
+			return false
+		}
+		_, failed := guard.ErrorTest(test)
+		failure = failure || failed
+	}
+	return failure && !slices.ContainsFunc(c.activityOf(at.Parent()).plain, func(r flow.Request) bool {
+		return r.Verb == library.Create && c.guards.Failed(r.At, at)
+	})
+}
+
 func (c *checker) afterNotFound(at ssa.Instruction) bool {
 	return slices.ContainsFunc(c.Flow.Holds(at), func(b flow.Branch) bool {
 		call, ok := b.Cond.(*ssa.Call)
@@ -103,12 +119,18 @@ func (c *checker) compared(at ssa.Instruction, w write) bool {
 func (c *checker) followsDifference(at ssa.Instruction) bool {
 	compared := func(r guard.Reading) bool { return r.Compared && !slices.ContainsFunc(unchanging, r.Path.Within) }
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		if tested, _ := test.NilTest(); tested != nil {
+		if tested, _ := test.NilTest(); tested != nil || c.otherwiseWrites(test) {
 			return false
 		}
 		basis := c.guards.Of(test.Cond)
 		return mayDiffer(test) && (basis.Opaque || slices.ContainsFunc(basis.Readings, compared))
 	})
+}
+
+// otherwiseWrites reports whether an outcome is the way past "if changed { write; return }".
+func (c *checker) otherwiseWrites(test flow.Branch) bool {
+	other := guard.Otherwise(test)
+	return !test.Truth && other.Comment == "if.then" && slices.ContainsFunc(other.Instrs, func(instr ssa.Instruction) bool { return c.Flow.Sent(instr) != 0 })
 }
 
 // mayDiffer reports whether an outcome can mean that two values are not equal.

@@ -50,6 +50,7 @@ func (r *Guards) Reconcile(ctx context.Context, req reconcile.Request) (reconcil
 	r.afterCreate(ctx, &pod)
 	r.occasional(ctx, &pod, &appsv1.Deployment{}, req.Name)
 	r.seldom(ctx, req.Name)
+	r.afterDefaulting(ctx, &pod, req.Name)
 	r.indirect(ctx, &pod, &corev1.Secret{})
 	return reconcile.Result{}, nil
 }

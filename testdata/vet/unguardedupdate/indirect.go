@@ -46,6 +46,12 @@ func matches(pod *corev1.Pod, hostname string) (bool, error) {
 
 func withDefaults(*corev1.PodSpec) (changed bool) { return changed }
 
+func setHostname(pod *corev1.Pod, hostname string) bool {
+	changed := pod.Spec.Hostname != hostname
+	pod.Spec.Hostname = hostname
+	return changed
+}
+
 func digest(secret *corev1.Secret) uint32 {
 	hash := fnv.New32()
 	_, _ = hash.Write(secret.Data["hosts"])
@@ -88,10 +94,22 @@ func (r *Guards) seldom(ctx context.Context, version string) {
 		_ = r.Status().Update(ctx, pod) // strict `sends pod`
 	}
 
+	if ctx.Err() != nil {
+		_ = r.Update(ctx, &corev1.Secret{}) // strict `on every pass`
+	}
+
 	upgrades := map[string]func(context.Context){"v2": r.upgrade}
 	upgrades[version](ctx)
 }
 
 func (r *Guards) upgrade(ctx context.Context) {
 	_ = r.Update(ctx, &corev1.Secret{}) // strict `on every pass`
+}
+
+func (r *Guards) afterDefaulting(ctx context.Context, pod *corev1.Pod, version string) {
+	if changed := setHostname(pod, version); changed {
+		_ = r.Update(ctx, pod)
+		return
+	}
+	_ = r.Update(ctx, &corev1.Secret{}) // want `on every pass`
 }

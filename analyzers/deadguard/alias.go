@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 )
 
@@ -17,30 +18,33 @@ func (c *checker) checkAlias(test comparison) bool {
 	if !c.aboutObject(test) {
 		return false
 	}
-	const same = "%s and %s are the same value, so no change is ever seen or written; " + deepCopyFirst
-	if c.identical(test.sides, test.call) || c.justAssigned(test, 0) || c.justAssigned(test, 1) {
-		c.Reportf(test.call.Pos(), same, c.name(test, 0), c.name(test, 1))
+	if c.checkSame(test) {
 		return true
 	}
-	for _, call := range c.Flow.Callers(test.call.Parent()) {
-		if args, ok := c.passed(test, call); ok && c.identical(args, call.Site) {
-			c.Reportf(call.Site.Pos(), same, c.ArgName(call.Site, args[0]), c.ArgName(call.Site, args[1]))
-		}
-	}
 	for side, changed := range test.sides {
-		for _, store := range c.changes(changed, test.call) {
+		for _, store := range c.changes(changed, test.at) {
 			rest, _ := store.Place.Cut(c.Flow.PlaceOf(changed))
 			reference, element := rest.SplitReference()
 			other := test.sides[1-side]
-			if !rest.Indirect() || contents(changed) != contents(other) || !c.shares(other, reference, element, store, test.call) {
+			if !rest.Indirect() || contents(changed) != contents(other) || !c.shares(other, reference, element, store, test.at) {
 				continue
 			}
-			c.Reportf(test.call.Pos(), "%s and %s share the memory that is changed at %s, so that change is never seen or written; %s",
+			c.Reportf(test.at.Pos(), "%s and %s share the memory that is changed at %s, so that change is never seen or written; %s",
 				c.name(test, 0), c.name(test, 1), c.Flow.WhereStored(store), deepCopyFirst)
 			return true
 		}
 	}
 	return false
+}
+
+// checkSame reports sides that are one value.
+func (c *checker) checkSame(test comparison) bool {
+	if !c.aboutObject(test) || !c.identical(test.sides, test.at) && !c.justAssigned(test, 0) && !c.justAssigned(test, 1) {
+		return false
+	}
+	c.Reportf(test.at.Pos(), "%s and %s are the same value, so no change is ever seen or written; compare before the change, or %s",
+		c.name(test, 0), c.name(test, 1), deepCopyFirst)
+	return true
 }
 
 // identical reports whether both sides are read from one place, with nothing in between.
@@ -77,21 +81,13 @@ func (c *checker) justAssigned(test comparison, side int) bool {
 		return false
 	}
 	store := stores[0]
-	return store.Place == c.Flow.PlaceOf(load) && c.Flow.PlaceOf(store.Value) == c.Flow.PlaceOf(other) && c.Flow.Dominates(store.At, load) &&
-		!c.touched(store.Place, store.At, c.Flow.PlaceOf(other).Root, test.call)
-}
-
-// passed returns what a call passes for two parameters whose same part is compared as it is given.
-func (c *checker) passed(test comparison, call flow.Call) (args [2]ssa.Value, ok bool) {
-	for side, v := range test.sides {
-		param, ok := c.Flow.PlaceOf(v).Root.(*ssa.Parameter)
-		if !ok || param.Parent() != call.Body || call.Arg(param) == nil || len(c.changes(param, test.call)) > 0 {
-			return args, false
-		}
-		args[side] = call.Arg(param)
+	same := c.Flow.PlaceOf(store.Value) == c.Flow.PlaceOf(other) && !strings.Contains(string(c.Flow.PlaceOf(other).Path), "[]")
+	if text, ok := library.StringConstant(other); ok {
+		assigned, constant := library.StringConstant(store.Value)
+		same = constant && assigned == text
 	}
-	x, y := c.Flow.PlaceOf(test.sides[0]), c.Flow.PlaceOf(test.sides[1])
-	return args, x.Root != y.Root && x.Path == y.Path
+	return store.Place == c.Flow.PlaceOf(load) && same && c.Flow.Dominates(store.At, load) &&
+		!c.touched(store.Place, store.At, c.Flow.PlaceOf(other).Root, test.at)
 }
 
 // quietBetween reports whether nothing is called or assigned between two instructions of a block.

@@ -49,12 +49,12 @@ func (c *checker) checkBuilt(test comparison) bool {
 		live := test.sides[1-side]
 		pair := pairing{
 			built: flow.Ref{Value: built, Path: contents(built)}, live: flow.Ref{Value: live, Path: contents(live)},
-			at: test.call, where: c.Flow.Where(test.call.Pos()), ignored: test.ignored,
+			at: test.at, where: c.Flow.Where(test.at.Pos()), ignored: test.ignored,
 		}
 		if gaps := c.gapsOf(pair); len(gaps) > 0 {
 			lacks, doubtful := describe(gaps)
 			c.Report(rule.Finding{
-				Pos: test.call.Pos(), Strict: doubtful,
+				Pos: test.at.Pos(), Strict: doubtful,
 				Message: fmt.Sprintf("%s%s %s, %s", c.name(test, side), c.builtAt(pair), lacks, compareLess),
 			})
 			return true

@@ -26,8 +26,8 @@ func (c *checker) checkClock(test comparison) bool {
 		if where == "" || slices.ContainsFunc(test.ignored, func(name string) bool { return ignoresTime(name, path) }) {
 			continue
 		}
-		if !slices.ContainsFunc(c.Flow.Ingredients(other, path, test.call), func(o flow.Origin) bool { return o.Kind == flow.Clock && o.Where == where }) {
-			c.Reportf(test.call.Pos(), "%s holds the current time, taken at %s, %s", c.name(test, side), where, stampLater)
+		if !slices.ContainsFunc(c.Flow.Ingredients(other, path, test.at), func(o flow.Origin) bool { return o.Kind == flow.Clock && o.Where == where }) {
+			c.Reportf(test.at.Pos(), "%s holds the current time, taken at %s, %s", c.name(test, side), where, stampLater)
 			return true
 		}
 	}
@@ -40,20 +40,20 @@ func ignoresTime(name string, path flow.Path) bool {
 
 // stamped returns a part of v that certainly holds the current time, and where that is taken.
 func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, string) {
-	for _, part := range c.Flow.Parts(v, contents(v), test.call) {
+	for _, part := range c.Flow.Parts(v, contents(v), test.at) {
 		path := contents(v) + part
 		if t := path.TypeIn(v.Type()); t != nil && holdsTime(t) {
 			if _, pointer := t.(*types.Pointer); pointer {
 				path += "*"
 			}
-			if where := now(c.Flow.Origins(v, path, test.call), func() []flow.Origin { return c.Flow.Ingredients(v, path, test.call) }); where != "" {
+			if where := now(c.Flow.Origins(v, path, test.at), func() []flow.Origin { return c.Flow.Ingredients(v, path, test.at) }); where != "" {
 				return path, where
 			}
 		}
 	}
 	// A key of a map is one element among others.
-	for _, store := range c.changes(v, test.call) {
-		if _, keyed := store.Inner.(*ssa.MapUpdate); keyed && c.Flow.Dominates(store.At, test.call) && store.At == store.Inner {
+	for _, store := range c.changes(v, test.at) {
+		if setsKey(store) && c.Flow.Dominates(store.At, test.at) && store.At == store.Inner {
 			if where := c.storesNow(store); where != "" {
 				path, _ := store.Place.Cut(c.Flow.PlaceOf(v))
 				return path, where
@@ -75,7 +75,7 @@ func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, string
 	picks := func(r guard.Reading) bool {
 		return strings.HasSuffix(string(r.Path), "[].Type") || !r.Compared && !strings.Contains(string(r.Path), "[]")
 	}
-	for _, edit := range object.Edits(c.Flow, test.call.Parent(), flow.Place{Root: place.Root, Path: pointer}, test.call) {
+	for _, edit := range object.Edits(c.Flow, test.at.Parent(), flow.Place{Root: place.Root, Path: pointer}, test.at) {
 		rest, inside := edit.Path.Cut(compared.Path)
 		if !inside || edit.Store.Value == nil || !strings.Contains(string(rest), "[]") || len(edit.Later) > 0 ||
 			slices.ContainsFunc(edit.Via, c.conditional) || slices.ContainsFunc(c.guards.Conditions(edit), func(r guard.Reading) bool { return !picks(r) }) {
@@ -104,6 +104,13 @@ func timesIn(t types.Type) []flow.Path {
 		}
 	}
 	return paths
+}
+
+// setsKey reports whether a store goes to one key of a map.
+func setsKey(store *flow.Store) bool {
+	_, keyed := store.Inner.(*ssa.MapUpdate)
+	path := string(store.Place.Path)
+	return keyed || store.Direct() && (strings.HasSuffix(path, ".Annotations[]") || strings.HasSuffix(path, ".Labels[]"))
 }
 
 func holdsTime(t types.Type) bool {
@@ -139,10 +146,12 @@ func (c *checker) storesNow(store *flow.Store) string {
 			}
 		}
 	}
-	if store.Value == nil || !holdsTime(store.Value.Type()) {
+	var path flow.Path
+	if store.Value != nil && holdsTime(store.Value.Type()) {
+		path = contents(store.Value)
+	} else if store.Value != nil || !store.Direct() || !setsKey(store) {
 		return ""
 	}
-	path := contents(store.Value)
 	return now(c.Flow.Assigned(store, path), func() []flow.Origin { return c.Flow.AssignedIngredients(store, path) })
 }
 

@@ -18,8 +18,12 @@ func (c *checker) checkMapOrder() {
 	for _, fn := range c.Flow.Functions {
 		for _, site := range c.Flow.Calls(fn) {
 			call, ok := site.(*ssa.Call)
-			if !ok || !isBuiltin(call, "append") || !c.accumulatesOverMap(call) {
+			if !ok || !library.ListsMap(&call.Call) && (!isBuiltin(call, "append") || !c.accumulatesOverMap(call)) {
 				continue
+			}
+			name := "the list"
+			if isBuiltin(call, "append") {
+				name = rule.Name(c.ArgExpr(call, call.Call.Args[0]), name)
 			}
 			s := &spread{checker: c, seen: map[ssa.Value]bool{}}
 			if s.follow(call); s.sorted || s.compared == "" && !s.stored {
@@ -31,7 +35,7 @@ func (c *checker) checkMapOrder() {
 			}
 			c.Report(rule.Finding{
 				Pos: call.Pos(), Strict: s.compared == "",
-				Message: rule.Name(c.ArgExpr(call, call.Call.Args[0]), "the list") + " is filled in map order, " + harm + "; sort it, or range over the sorted keys",
+				Message: name + " is filled in map order, " + harm + "; sort it, or range over the sorted keys",
 			})
 		}
 	}
@@ -144,13 +148,13 @@ func (s *spread) result(site ssa.CallInstruction, index int) {
 
 func (s *spread) call(call *ssa.Call, list ssa.Value) {
 	switch {
-	case isBuiltin(call, "append"), library.CalleeName(&call.Call) == "strings.Join":
+	case isBuiltin(call, "append"), library.KeepsOrder(&call.Call):
 		s.follow(call)
 	case library.Sorts(&call.Call):
 		s.sorted = true
 	default:
 		for _, test := range s.comparisons {
-			if test.call == call && !test.hasOptions() && s.aboutObject(test) {
+			if test.at == call && !test.hasOptions && s.aboutObject(test) {
 				s.compared = s.Flow.Where(call.Pos())
 			}
 		}
@@ -194,15 +198,9 @@ func (s *spread) store(store *ssa.Store) {
 	place := s.Flow.PlaceAt(store.Addr, "*")
 	for _, test := range s.comparisons {
 		for _, side := range test.sides {
-			if place.Within(s.Flow.PlaceAt(side, contents(side))) && s.Flow.Reaches(store, test.call) && !test.hasOptions() {
-				s.compared = s.Flow.Where(test.call.Pos())
+			if place.Within(s.Flow.PlaceAt(side, contents(side))) && s.Flow.Reaches(store, test.at) && !test.hasOptions {
+				s.compared = s.Flow.Where(test.at.Pos())
 			}
 		}
 	}
-}
-
-// hasOptions reports whether options, which may sort, are given.
-func (test comparison) hasOptions() bool {
-	operands, _ := library.ComparisonOf(&test.call.Call)
-	return operands.Options != nil
 }

@@ -15,22 +15,22 @@ import (
 func (c *checker) checkSnapshot(test comparison) bool {
 	for side, before := range test.sides {
 		snapshot, ok := c.Flow.PlaceOf(before).Root.(*ssa.Call)
-		if !ok || snapshot.Parent() != test.call.Parent() || !library.IsDeepCopy(&snapshot.Call) || len(c.changes(before, test.call)) > 0 {
+		if !ok || snapshot.Parent() != test.at.Parent() || !library.IsDeepCopy(&snapshot.Call) || len(c.changes(before, test.at)) > 0 {
 			continue
 		}
 		after := test.sides[1-side]
-		source := c.Flow.PlaceAt(library.Args(&snapshot.Call)[0], c.Flow.PlaceAt(before, contents(before)).Path)
-		if source != c.Flow.PlaceAt(after, contents(after)) {
+		source := c.Flow.PlaceAt(library.Args(&snapshot.Call)[0], c.Flow.PlaceAt(before, test.compared(side)).Path)
+		if source != c.Flow.PlaceAt(after, test.compared(1-side)) {
 			continue
 		}
-		if read := c.readAfter(snapshot, source, test.call); read != nil {
-			c.Reportf(test.call.Pos(), "%s is copied at %s, before the object is read at %s, so it always differs and every pass writes; take the copy after the read",
+		if read := c.readAfter(snapshot, source, test.at); read != nil {
+			c.Reportf(test.at.Pos(), "%s is copied at %s, before the object is read at %s, so it always differs and every pass writes; take the copy after the read",
 				c.name(test, side), c.Flow.Where(snapshot.Pos()), c.Flow.Where(flow.Pos(read.At)))
 			return true
 		}
 		if change := c.unsent(source, snapshot); change != nil {
 			c.Report(rule.Finding{
-				Pos: test.call.Pos(), Strict: c.touched(source, snapshot, snapshot, test.call),
+				Pos: test.at.Pos(), Strict: c.touched(source, snapshot, snapshot, test.at),
 				Message: fmt.Sprintf("%s is copied at %s, after the change at %s, so that change alone is never seen or written; %s",
 					c.name(test, side), c.Flow.Where(snapshot.Pos()), c.Flow.WhereStored(change), deepCopyFirst),
 			})

@@ -6,7 +6,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -19,15 +18,14 @@ import (
 
 // checkTypes reports a comparison of different types, which is never true.
 func (c *checker) checkTypes(test comparison) bool {
-	operands, _ := library.ComparisonOf(&test.call.Call)
 	var sides [2]types.Type
 	var exprs [2]ast.Expr
-	for i, operand := range []ssa.Value{operands.X, operands.Y} {
+	for i, operand := range test.operands {
 		boxed, ok := operand.(*ssa.MakeInterface)
 		if !ok || types.IsInterface(boxed.X.Type()) {
 			return false
 		}
-		sides[i], exprs[i] = boxed.X.Type(), c.ArgExpr(test.call, operand)
+		sides[i], exprs[i] = boxed.X.Type(), c.expr(test, i)
 	}
 	if types.Identical(sides[0], sides[1]) || !c.aboutObject(test) {
 		return false
@@ -35,7 +33,7 @@ func (c *checker) checkTypes(test comparison) bool {
 	for pointer, value := range []int{1, 0} {
 		if types.Identical(sides[pointer], types.NewPointer(sides[value])) {
 			c.Report(rule.Finding{
-				Pos: test.call.Pos(), Fix: c.takeAddress(exprs[value], exprs[pointer]),
+				Pos: test.at.Pos(), Fix: c.takeAddress(exprs[value], exprs[pointer]),
 				Message: fmt.Sprintf("%s is a pointer and %s is a value, so they never compare equal and every pass writes; compare two pointers or two values",
 					c.name(test, pointer), c.name(test, value)),
 			})
@@ -43,7 +41,7 @@ func (c *checker) checkTypes(test comparison) bool {
 		}
 	}
 	short := func(pkg *types.Package) string { return pkg.Name() }
-	c.Reportf(test.call.Pos(), "%s has type %s and %s has type %s, so they never compare equal and every pass writes; compare values of one type",
+	c.Reportf(test.at.Pos(), "%s has type %s and %s has type %s, so they never compare equal and every pass writes; compare values of one type",
 		c.name(test, 0), types.TypeString(sides[0], short), c.name(test, 1), types.TypeString(sides[1], short))
 	return true
 }
@@ -73,44 +71,32 @@ func (c *checker) takeAddress(value, pointer ast.Expr) *analysis.SuggestedFix {
 	return &analysis.SuggestedFix{Message: "Compare values of one type", TextEdits: []analysis.TextEdit{edit}}
 }
 
-// checkAddresses reports optional fields of two objects that are compared as
-// pointers, which are never equal once they are set.
-func (c *checker) checkAddresses(test *ssa.BinOp) {
-	pointer, ok := test.X.Type().Underlying().(*types.Pointer)
-	if !ok || test.Op != token.EQL && test.Op != token.NEQ {
+// checkAddresses reports an optional field that is compared as a pointer, and
+// so is never equal to another once it is set.
+func (c *checker) checkAddresses(test comparison) {
+	if _, scalar := flow.Whole.TypeIn(test.sides[0].Type()).Underlying().(*types.Basic); !scalar || c.looksInside(test) {
 		return
 	}
-	if _, scalar := pointer.Elem().Underlying().(*types.Basic); !scalar {
-		return
-	}
-	part, inX := object.PartOf(c.Flow, test.X, "")
-	_, inY := object.PartOf(c.Flow, test.Y, "")
-	if !inX || !inY || c.looksInside(test) || !c.decides(test, map[ssa.Value]bool{}) {
-		return
-	}
-	// Code may well ask whether it has replaced a pointer of its own.
-	theirs := c.Flow.Origins(test.Y, "", test)
-	if slices.ContainsFunc(c.Flow.Origins(test.X, "", test), func(o flow.Origin) bool { return slices.Contains(theirs, o) }) {
-		return
-	}
-	isSet := func(o flow.Origin) bool { return !object.IsZero(o) }
-	if !slices.ContainsFunc(c.Flow.Trace(test.X, "", test), isSet) || !slices.ContainsFunc(c.Flow.Continue(theirs), isSet) {
-		return
-	}
-	field := string(part.Path[strings.LastIndex(string(part.Path), ".")+1:])
-	for _, node := range c.Enclosing(test.Pos()) {
-		if expr, ok := node.(*ast.BinaryExpr); ok {
-			c.Reportf(test.Pos(), "%s and %s are pointers, so they differ whenever they are set and every pass writes; compare the values, as ptr.Equal does",
-				rule.Name(expr.X, field), rule.Name(expr.Y, "the other "+field))
+	var origins [2][]flow.Origin
+	for side, v := range test.sides {
+		origins[side] = c.Flow.Origins(v, "", test.at)
+		_, inObject := object.PartOf(c.Flow, v, "")
+		set := slices.DeleteFunc(c.Flow.Continue(origins[side]), object.IsZero)
+		if len(set) == 0 || !inObject && slices.ContainsFunc(set, func(o flow.Origin) bool { return o.Kind != flow.Built }) {
 			return
 		}
+	}
+	// Code may well ask whether it has replaced a pointer of its own.
+	if !slices.ContainsFunc(origins[0], func(o flow.Origin) bool { return slices.Contains(origins[1], o) }) {
+		c.Reportf(test.at.Pos(), "%s and %s are pointers, so they differ whenever they are set and every pass writes; compare the values, as ptr.Equal does",
+			c.name(test, 0), c.name(test, 1))
 	}
 }
 
 // looksInside reports whether the values behind two pointers are compared too.
-func (c *checker) looksInside(test *ssa.BinOp) bool {
-	value := c.Flow.PlaceAt(test.X, "*")
-	for _, block := range test.Parent().Blocks {
+func (c *checker) looksInside(test comparison) bool {
+	value := c.Flow.PlaceAt(test.sides[0], "*")
+	for _, block := range test.at.Parent().Blocks {
 		for _, instr := range block.Instrs {
 			if other, ok := instr.(*ssa.BinOp); ok && (c.Flow.PlaceOf(other.X) == value || c.Flow.PlaceOf(other.Y) == value) {
 				return true

@@ -16,7 +16,7 @@ import (
 // isOccasional reports whether a write with no guard is still unlikely to be
 // sent on every pass.
 func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
-	return w.removesFinalizer() || c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at) ||
+	return c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at) ||
 		c.inStateMachine(at, w) || !w.Status && c.afterFailure(at)
 }
 
@@ -24,7 +24,7 @@ func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
 // where controllers keep their own progress, or on another object being deleted.
 func (c *checker) inStateMachine(at ssa.Instruction, w write) bool {
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		return !c.merelyPresent(test, w) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool {
+		return !c.merelyPresent(test, w) && !c.otherwiseWrites(test) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool {
 			if r.Path.Within(flow.Metadata + ".DeletionTimestamp") {
 				return !r.Concerns(w.Kind) && isDeleting(test)
 			}

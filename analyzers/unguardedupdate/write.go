@@ -26,7 +26,6 @@ type write struct {
 type change struct {
 	Path  flow.Path
 	Key   string // the constant key into a map, if there is one
-	Adds  bool   // it appends to a list
 	Fills bool   // it assigns something other than an empty constant
 }
 
@@ -41,12 +40,6 @@ func (w write) noun() string {
 		return "the status of " + kind
 	}
 	return kind
-}
-
-// removesFinalizer reports whether the write lets its object go, after which there is no next pass.
-func (w write) removesFinalizer() bool {
-	removes := func(c change) bool { return c.Path == finalizers && !c.Adds }
-	return !w.Status && slices.ContainsFunc(w.Changes, removes)
 }
 
 func (c *checker) describe(site ssa.CallInstruction, request library.Call) write {
@@ -156,23 +149,12 @@ func changeOf(store *flow.Store, path flow.Path) change {
 		next.Key, _ = library.StringConstant(instr.Key)
 	case *ssa.Store:
 		constant, ok := instr.Val.(*ssa.Const)
-		next.Adds, next.Fills = isAppend(instr.Val), !ok || !guard.IsEmpty(constant)
+		next.Fills = !ok || !guard.IsEmpty(constant)
 	case *ssa.Call:
 		args := instr.Call.Args
-		next.Adds = library.CalleeName(&instr.Call) == library.ControllerUtil+".AddFinalizer" || len(args) > 0 && isAppend(args[len(args)-1])
 		if _, builtin := instr.Call.Value.(*ssa.Builtin); builtin && len(args) == 2 {
 			next.Key, _ = library.StringConstant(args[1])
 		}
 	}
 	return next
-}
-
-// isAppend reports whether v is a whole list with more appended.
-func isAppend(v ssa.Value) bool {
-	call, ok := v.(*ssa.Call)
-	if !ok {
-		return false
-	}
-	builtin, ok := call.Call.Value.(*ssa.Builtin)
-	return ok && builtin.Name() == "append" && library.Elements(call.Call.Args[1]) != nil
 }

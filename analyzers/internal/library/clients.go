@@ -107,8 +107,15 @@ func runtimeCall(method *types.Func, args []ssa.Value) Call {
 			request.Verb = Apply
 		}
 	}
-	request.DryRun = slices.ContainsFunc(request.Options, isDryRun)
+	request.DryRun = slices.ContainsFunc(request.Options, isDryRun) || isDryRunClient(args[0])
 	return request
+}
+
+// isDryRunClient reports whether a client, or the one that a status writer is
+// taken from, is made by NewDryRunClient.
+func isDryRunClient(client ssa.Value) bool {
+	call, ok := Unwrap(client).(*ssa.Call)
+	return ok && (CalleeName(&call.Call) == RuntimeClient+".NewDryRunClient" || call.Call.IsInvoke() && isDryRunClient(call.Call.Value))
 }
 
 func variadicType(signature *types.Signature) *types.Named {

@@ -166,3 +166,18 @@ func Logs(call *ssa.CallCommon) bool {
 
 // IsHeartbeat reports whether objects of a type, given by its TypeName, exist to be written over and over.
 func IsHeartbeat(kind string) bool { return kind == "k8s.io/api/coordination/v1.Lease" }
+
+// ListsMap reports whether a call yields the keys or values of a map, in map order.
+func ListsMap(call *ssa.CallCommon) bool {
+	switch name := CalleeName(call); name {
+	case "maps.Keys", "maps.Values", "golang.org/x/exp/maps.Keys", "golang.org/x/exp/maps.Values":
+		return true
+	default:
+		return strings.HasPrefix(name, "k8s.io/apimachinery/pkg/util/sets.") && strings.HasSuffix(name, ".UnsortedList")
+	}
+}
+
+// KeepsOrder reports whether a call's result lists what it is given, in the same order.
+func KeepsOrder(call *ssa.CallCommon) bool {
+	return slices.Contains([]string{"slices.AppendSeq", "slices.Clone", "slices.Collect", "strings.Join"}, CalleeName(call))
+}

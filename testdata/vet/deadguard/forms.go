@@ -3,7 +3,9 @@ package deadguard
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"reflect"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -15,6 +17,8 @@ import (
 	appslisters "k8s.io/client-go/listers/apps/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"example.com/vet/deadguard/helper"
 )
 
 func deployment(image string) *appsv1.Deployment {
@@ -145,4 +149,47 @@ func (a *addon) Mutate(ctx context.Context, c client.Client) error {
 		return nil
 	})
 	return err
+}
+
+func Operators(ctx context.Context, c client.Client, key client.ObjectKey) {
+	var cache helper.Cache
+	if c.Get(ctx, key, &cache) != nil {
+		return
+	}
+	if cache.Limits != (helper.Limits{Items: 1}) { // want `lacks Unit`
+		_ = c.Update(ctx, &cache)
+	}
+	cache.Spec.Policy = key.Name
+	if cache.Spec.Policy != key.Name { // want `are the same value`
+		_ = c.Update(ctx, &cache)
+	}
+}
+
+func OwnAddress(ctx context.Context, c client.Client, live *appsv1.Deployment) {
+	if replicas := int32(2); live.Spec.Replicas != &replicas { // want `are pointers`
+		_ = c.Update(ctx, live)
+	}
+}
+
+func LateSnapshotForHelper(ctx context.Context, c client.Client, service *corev1.Service) {
+	service.Spec.Ports = nil
+	before := service.DeepCopy()
+	if !helper.SamePorts(before, service) { // want `after the change`
+		_ = c.Update(ctx, service)
+	}
+}
+
+func Keys(ctx context.Context, c client.Client, service *corev1.Service) {
+	unsorted := slices.Collect(maps.Keys(service.Labels)) // want `map order`
+	if !slices.Equal(service.Spec.ExternalIPs, unsorted) || !slices.Equal(service.Spec.ExternalIPs, slices.Sorted(maps.Keys(service.Labels))) {
+		_ = c.Update(ctx, service)
+	}
+}
+
+func StampedBySetter(ctx context.Context, c client.Client) {
+	live := &corev1.ConfigMap{}
+	_, _ = ctrl.CreateOrUpdate(ctx, c, live, func() error {
+		metav1.SetMetaDataAnnotation(&live.ObjectMeta, "seen", time.Now().String()) // want `holds the current time`
+		return nil
+	})
 }

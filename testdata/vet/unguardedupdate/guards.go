@@ -221,7 +221,7 @@ func (r *Guards) finalizers(ctx context.Context, pod *corev1.Pod) {
 	}
 	if !pod.DeletionTimestamp.IsZero() {
 		controllerutil.RemoveFinalizer(pod, finalizer)
-		_ = r.Update(ctx, pod) // strict `sends pod`
+		_ = r.Update(ctx, pod) // want `sends pod`
 	}
 }
 
@@ -240,6 +240,7 @@ func (r *Guards) otherWrites(ctx context.Context, pod *corev1.Pod) {
 	before := pod.DeepCopy()
 	pod.Labels["ready"] = "true"
 	_ = r.Update(ctx, pod, client.DryRunAll)
+	_ = client.NewDryRunClient(r.Client).Status().Update(ctx, pod)
 	_ = r.Patch(ctx, pod, client.MergeFrom(before))          // strict `Patch sends pod`
 	_ = r.Status().Patch(ctx, pod, client.MergeFrom(before)) // strict `sends pod`
 	_, _ = controllerutil.CreateOrUpdate(ctx, r.Client, pod, func() error { return nil })

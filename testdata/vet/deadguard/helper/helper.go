@@ -16,6 +16,13 @@ type Cache struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 	Spec              CacheSpec `json:"spec"`
+	Limits            Limits    `json:"limits"`
+}
+
+type Limits struct {
+	Items int32 `json:"items"`
+	// +kubebuilder:default=Mi
+	Unit string `json:"unit,omitempty"`
 }
 
 func (c *Cache) DeepCopyObject() runtime.Object { return new(*c) }

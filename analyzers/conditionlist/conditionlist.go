@@ -64,9 +64,7 @@ func checkAppends(pass *rule.Pass, m *condition.Model, sets []condition.Use) {
 		search := "with no search for its type"
 		if use.Is(condition.Narrow) {
 			// Such a search is enough for a type that only ever has one status.
-			if hasOneStatus(use, sets) {
-				continue
-			}
+			finding.Strict = finding.Strict || hasOneStatus(use, sets)
 			search = "after a search that matches on more than the type"
 		} else {
 			finding.Fix = useSetter(pass, use.Entry())
@@ -93,12 +91,15 @@ func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, 
 	// A project that fills a list by hand may keep one condition in it, or keep
 	// it as a log with the newest last. The built-in kinds do neither.
 	shape, kind := library.TypeName(named), m.KindOf(element.X)
-	byHand := !strings.HasPrefix(shape, "k8s.io/api/") && slices.ContainsFunc(sets, func(set condition.Use) bool {
-		return set.Shape != nil && set.Shape.Name == shape && set.List != nil && !set.Is(condition.KeepsTime) && set.Kind.Overlaps(kind)
-	})
+	byHand, bySetter := false, strings.HasPrefix(shape, "k8s.io/api/")
+	for _, set := range sets {
+		if set.Shape != nil && set.Shape.Name == shape && set.List != nil && set.Kind.Overlaps(kind) {
+			byHand, bySetter = byHand || !set.Is(condition.KeepsTime), bySetter || set.Is(condition.KeepsTime) && set.Kind.Known()
+		}
+	}
 	pass.Report(rule.Finding{
 		Pos:     element.Pos(),
-		Strict:  byHand,
+		Strict:  byHand && !bySetter,
 		Message: "this picks a condition by its position, but the order of the list means nothing and changes as types are added; look the type up",
 	})
 	return true
@@ -221,6 +222,12 @@ func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted c
 			continue
 		}
 		if result, ok := use.At.(ssa.Value); ok {
+			// What is not True may be absent.
+			if use.Op == condition.Test && use.Status.Only(condition.True) && slices.ContainsFunc(pass.Flow.Holds(at), func(branch flow.Branch) bool {
+				return branch.Cond == result && !branch.Truth
+			}) {
+				continue
+			}
 			if found, _ := m.FoundBy(result); found != nil && !m.NilTested(found) {
 				continue
 			}

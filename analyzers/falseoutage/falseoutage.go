@@ -36,10 +36,15 @@ func run(pass *rule.Pass, m *condition.Model) {
 		if use.Op != condition.Set || !use.Type.Only(available) || !use.Status.Has(condition.False) || use.Is(condition.Initial) {
 			continue
 		}
-		if cause := causeOf(pass, m, use); cause != "" {
+		cause, certain := causeOf(pass, m, use), true
+		// This is also what a first start looks like.
+		if cause == "" && use.Status.Only(condition.False) && len(nearest(pass, use.At)) == 0 && raisesToo(m, use, "Progressing") {
+			cause, certain = "the operator is Progressing", false
+		}
+		if cause != "" {
 			pass.Report(rule.Finding{
 				Pos:     flow.Pos(use.At),
-				Strict:  use.Shape == nil || use.Shape.Name != clusterOperator+"StatusCondition" || !use.Kind.May(clusterOperator),
+				Strict:  !certain || use.Shape == nil || use.Shape.Name != clusterOperator+"StatusCondition" || !use.Kind.May(clusterOperator),
 				Message: fmt.Sprintf("Available is made False because %s, which reports an outage while the operands may still serve; derive it from their health", cause),
 			})
 		}
@@ -54,7 +59,7 @@ func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) string {
 			found, health := judge(pass, m, branch)
 			cause, healthy = cmp.Or(cause, found), healthy || health
 		}
-		if len(choice) == 0 && degradesToo(m, use) {
+		if len(choice) == 0 && raisesToo(m, use, "Degraded") {
 			cause = "the operator is Degraded"
 		}
 		if cause != "" && !healthy {
@@ -184,9 +189,10 @@ func readsStatus(pass *rule.Pass, branch flow.Branch) bool {
 	})
 }
 
-// degradesToo reports whether Degraded is set True in the same breath.
-func degradesToo(m *condition.Model, use condition.Use) bool {
-	return slices.ContainsFunc(m.Uses(use.At.Parent()), func(other condition.Use) bool {
-		return other.Op == condition.Set && other.At.Block() == use.At.Block() && other.Type.Only("Degraded") && other.Status.Only(condition.True)
+// raisesToo reports whether another type is set True in the same breath,
+// on an object that is not new.
+func raisesToo(m *condition.Model, use condition.Use, name string) bool {
+	return !use.List.Fresh() && slices.ContainsFunc(m.Uses(use.At.Parent()), func(other condition.Use) bool {
+		return other.Op == condition.Set && other.At.Block() == use.At.Block() && other.Type.Only(name) && other.Status.Only(condition.True)
 	})
 }

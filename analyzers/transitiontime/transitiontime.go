@@ -3,7 +3,6 @@ package transitiontime
 
 import (
 	_ "embed"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -60,6 +58,7 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 	if !m.IsNow(store.Val, store) || m.Tested(store)&^condition.Type == condition.Time || keepsTime(m, store) {
 		return
 	}
+	checkTest(pass, store, entry)
 	switch max(m.GuardOf(store), callersGuard(pass, m, store.Parent())) {
 	case condition.NoGuard:
 		pass.Report(rule.Finding{Pos: store.Pos(), Strict: m.InPhase(store, m.KindOf(entry)), Message: "this sets lastTransitionTime to now " + regardless})
@@ -68,10 +67,44 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 	}
 }
 
+// checkTest reports a stamp under a comparison of the old status with the new
+// one that points the wrong way, or that comes after the assignment.
+func checkTest(pass *rule.Pass, stamp *ssa.Store, entry ssa.Value) {
+	status := pass.Flow.PlaceAt(entry, "*.Status")
+	for _, branch := range pass.Flow.Holds(stamp) {
+		test, ok := branch.Cond.(*ssa.BinOp)
+		if !ok {
+			continue
+		}
+		for _, store := range pass.Flow.Stores(stamp.Parent()) {
+			if store.Place != status || store.Value == nil || !store.Direct() {
+				continue
+			}
+			next, x, y := pass.Flow.PlaceOf(store.Value), pass.Flow.PlaceOf(test.X), pass.Flow.PlaceOf(test.Y)
+			old := test.X
+			if y == status {
+				old, x, y = test.Y, y, x
+			}
+			load, _ := old.(ssa.Instruction)
+			switch {
+			case x != status || y != next || next == status || load == nil:
+			case condition.HoldsEqual(branch):
+				pass.Reportf(stamp.Pos(), "this sets lastTransitionTime to now when the status is the same, and not when it changes; turn the test round")
+			case pass.Flow.Dominates(store.At, load):
+				pass.Reportf(store.At.Pos(), "this assigns the status before it is compared at %s, so lastTransitionTime never moves; compare first", pass.Flow.Where(test.Pos()))
+			}
+		}
+	}
+}
+
 // isStored reports whether entry is in a list that this code did not build, or
 // is a copy of such an entry that goes straight back into a list.
 func isStored(pass *rule.Pass, m *condition.Model, entry ssa.Value, at ssa.Instruction) bool {
 	if _, ok := entry.(*ssa.Parameter); ok {
+		// Only an old condition has a status worth comparing.
+		if len(pass.Flow.Callers(at.Parent())) == 0 {
+			return m.Tested(at).Has(condition.Status)
+		}
 		return !slices.ContainsFunc(pass.Flow.Trace(entry, "", at), func(o flow.Origin) bool {
 			return o.Kind == flow.Built || !strings.HasSuffix(string(o.Path), "[]&")
 		}) && m.Stored(entry, "", at)
@@ -122,111 +155,4 @@ func callersGuard(pass *rule.Pass, m *condition.Model, fn *ssa.Function) conditi
 		return condition.NoGuard
 	}
 	return slices.Min(guards)
-}
-
-// checkHazards reports the overwritten conditions and emptied lists that a
-// controller reaches, each once.
-func checkHazards(pass *rule.Pass, m *condition.Model) {
-	var findings condition.Findings
-	for _, use := range m.Unguarded(pass, condition.Overwrites|condition.Empties) {
-		finding := rule.Finding{Strict: use.Is(condition.Loose | condition.Occasional)}
-		switch {
-		case use.Is(condition.Overwrites) && use.Time.All(flow.Clock):
-			when := regardless
-			if use.Is(condition.Loose) {
-				when = onAnyChange
-			}
-			finding.Message = fmt.Sprintf("stores a condition stamped with the current time at %s %s", use.Time[0].Where, when)
-		case use.Is(condition.Empties) && use.Is(condition.Refilled):
-			finding.Message = fmt.Sprintf("empties the conditions before they are set at %s, %s; keep the list and remove only the stale types", use.RefilledAt, datedAnew)
-		default:
-			continue
-		}
-		findings.Add(pass, use, finding)
-	}
-	findings.Report(pass)
-}
-
-// checkNewStatus looks for a setter that is given the list of a status that was
-// just built, in place of the stored one.
-func checkNewStatus(pass *rule.Pass, m *condition.Model, fn *ssa.Function) {
-	uses := m.Uses(fn)
-	if slices.ContainsFunc(uses, func(use condition.Use) bool { return use.Op == condition.Restore }) {
-		return
-	}
-	reported := map[ssa.Value]bool{}
-	for _, use := range uses {
-		call, ok := use.At.(*ssa.Call)
-		if !ok || use.Op != condition.Set || !use.Is(condition.KeepsTime) || use.Is(condition.Initial) {
-			continue
-		}
-		status := newStatusIn(pass, call)
-		if status == nil || reported[status] {
-			continue
-		}
-		reported[status] = true
-		assigned, returned := fateOf(pass, m, status)
-		if (assigned || returned) && (use.Time == nil || use.Time.All(flow.Clock, flow.Constant)) {
-			pass.Report(rule.Finding{
-				Pos:     call.Pos(),
-				Strict:  use.Is(condition.Occasional) || !assigned && condition.OfList(call.Type()) == nil,
-				Message: fmt.Sprintf("%s is handed the empty list of a new status, %s; start from the stored conditions", pass.CallName(call), datedAnew),
-			})
-		}
-	}
-}
-
-// newStatusIn returns the struct whose list, still zero, a call is given, or nil.
-func newStatusIn(pass *rule.Pass, call *ssa.Call) *ssa.Alloc {
-	for _, arg := range library.Args(&call.Call) {
-		path, ok := condition.ListIn(arg.Type())
-		if !ok {
-			continue
-		}
-		origins := pass.Flow.Origins(arg, path, call)
-		status, _ := pass.Flow.PlaceOf(arg).Root.(*ssa.Alloc)
-		if status == nil || library.IsObject(status.Type()) || pass.Flow.PlaceAt(arg, path).Path == "*" {
-			return nil
-		}
-		if len(origins) == 1 && origins[0].Kind == flow.Built && origins[0].Path != "" {
-			return status
-		}
-	}
-	return nil
-}
-
-// fateOf reports whether a status is assigned to a stored object, or returned.
-func fateOf(pass *rule.Pass, m *condition.Model, status *ssa.Alloc) (assigned, returned bool) {
-	for _, use := range m.Uses(status.Parent()) {
-		if store, ok := use.At.(*ssa.Store); ok && use.Op == condition.Replace && pass.Flow.PlaceOf(store.Val).Root == status {
-			assigned = assigned || m.GuardOf(store) != condition.StatusChanged
-		}
-	}
-	for _, ret := range flow.Returns(status.Parent()) {
-		returned = returned || slices.ContainsFunc(ret.Results, func(v ssa.Value) bool { return pass.Flow.PlaceOf(v).Root == status })
-	}
-	return assigned, returned
-}
-
-// checkRestored looks for a condition that is set when the times of a rebuilt
-// list have been restored already.
-func checkRestored(pass *rule.Pass, m *condition.Model, fn *ssa.Function) {
-	var restores []ssa.Instruction
-	for _, use := range m.Uses(fn) {
-		call, ok := use.At.(*ssa.Call)
-		if ok && use.Op == condition.Restore && !use.Is(condition.KeepsTime) &&
-			!slices.ContainsFunc(m.UsesAt(call), func(u condition.Use) bool { return u.Op == condition.Set }) {
-			restores = append(restores, call)
-		}
-	}
-	for _, restore := range restores {
-		for _, set := range m.Uses(fn) {
-			if set.Op != condition.Set || !set.Is(condition.KeepsTime) || set.Inherited || restore.Parent().Parent() == nil || !pass.Flow.Dominates(restore, set.At) ||
-				slices.ContainsFunc(restores, func(later ssa.Instruction) bool { return pass.Flow.Reaches(set.At, later) }) {
-				continue
-			}
-			pass.Reportf(set.At.Pos(), "this sets a condition after the saved times were restored at %s, %s; restore them last", pass.Flow.Where(restore.Pos()), datedAnew)
-			break
-		}
-	}
 }

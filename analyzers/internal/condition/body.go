@@ -19,13 +19,14 @@ type body struct {
 	uses     []Use
 	compares Field
 
-	statuses    Values          // what the function compares a status with
-	timeCopy    ssa.Instruction // where it gives one condition the time of another
-	restores    bool            // and that one is in a list
-	carried     []*ssa.Store    // where it moves an entry to a new list
-	shortens    bool            // it cuts entries out of a list
-	editsEntry  bool            // it changes a condition that is in the list
-	changesList bool            // it assigns a list
+	statuses    Values                            // what the function compares a status with
+	timeCopy    ssa.Instruction                   // where it gives one condition the time of another
+	restores    bool                              // and that one is in a list
+	carried     []*ssa.Store                      // where it moves an entry to a new list
+	shortens    bool                              // it cuts entries out of a list
+	deletions   map[*ssa.Function]ssa.Instruction // by the predicate given to DeleteFunc
+	editsEntry  bool                              // it changes a condition that is in the list
+	changesList bool                              // it assigns a list
 }
 
 func (b *body) collect(fn *ssa.Function) {
@@ -110,6 +111,9 @@ func (b *body) overwrite(store *ssa.Store) {
 	if element, ok := store.Addr.(*ssa.IndexAddr); ok {
 		e.List = b.list(element.X, "", store)
 	}
+	if b.isEditedEntry(store.Val) {
+		e.Traits = 0
+	}
 	if b.readCondition(&e, store.Val, store); !b.carriesOver(store) {
 		b.add(store, e)
 	}
@@ -137,7 +141,7 @@ func (b *body) literalElement(store *ssa.Store, array ssa.Value) {
 			b.carried = append(b.carried, store)
 			return
 		}
-		if holder != nil && (e.List == nil || e.List.Fresh()) {
+		if holder != nil && (e.List == nil || e.List.Fresh()) && !b.isEditedEntry(store.Val) {
 			e.Traits, e.Kind, e.List = Overwrites, b.KindOf(holder.Addr), b.list(holder.Addr, "*", holder)
 		}
 		b.add(at, e)
@@ -200,6 +204,13 @@ func (b *body) spreads(call *ssa.Call, literal ssa.Value) bool {
 	return slices.ContainsFunc(b.Callee(call).Effects, func(e Effect) bool {
 		return e.Op == Set && len(e.Type) == 1 && e.Type.Open() && e.Type[0].Param == index
 	})
+}
+
+// isEditedEntry reports whether v is the copy of an old entry, whose edits are
+// judged where they are made.
+func (b *body) isEditedEntry(v ssa.Value) bool {
+	load, ok := v.(*ssa.UnOp)
+	return ok && b.isRangeCopy(load.X)
 }
 
 // carriesOver reports whether a store only moves an entry of one list to another.

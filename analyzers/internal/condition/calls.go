@@ -44,6 +44,9 @@ func (b *body) call(site ssa.CallInstruction) {
 func (b *body) listCall(site ssa.CallInstruction) {
 	if strings.Contains(library.CalleeName(site.Common()), "slices.Delete") {
 		b.shortens = true
+		for _, predicate := range b.flow.FunctionsIn(site.Common().Args[1]) {
+			b.deletions[predicate] = site
+		}
 	}
 	if !isBuiltin(site, "append") || library.Elements(site.Common().Args[1]) != nil {
 		return

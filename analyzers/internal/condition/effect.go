@@ -81,6 +81,12 @@ func (e Effect) Is(traits Trait) bool { return e.Traits&traits != 0 }
 // Entry returns the innermost instruction in this package that has the effect.
 func (e Effect) Entry() ssa.Instruction { return e.entry }
 
+// stampsAlone reports whether the effect is that of a general setter that
+// overwrites with the current time, whatever its callers pass.
+func (e Effect) stampsAlone() bool {
+	return e.Is(Overwrites) && e.Type.Open() && e.Time.All(flow.Clock)
+}
+
 // SameKind reports whether two effects may be on the same kind of object.
 func (e Effect) SameKind(other Effect) bool {
 	return e.Kind.Overlaps(other.Kind) && (e.Shape == nil || other.Shape == nil || e.Shape.Name == other.Shape.Name)

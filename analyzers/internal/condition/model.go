@@ -143,7 +143,7 @@ func (m *Model) factOf(fn *ssa.Function) *Summary {
 	fact.Effects = slices.Clone(fact.Effects)
 	for i := range fact.Effects {
 		fact.Effects[i].entry = nil
-		if m.flow.OnReconcilePath(fn) {
+		if m.flow.OnReconcilePath(fn) || fact.Effects[i].stampsAlone() && len(m.flow.Callers(fn)) == 0 {
 			fact.Effects[i].Traits &^= hazards
 		}
 	}
@@ -180,7 +180,7 @@ func (m *Model) Unguarded(pass *rule.Pass, traits Trait) []Use {
 			case !use.Is(traits):
 			case slices.Contains(use.Ignored, pass.Analyzer.Name):
 				pass.Suppressed(flow.Pos(use.entry))
-			case m.startsPath(use.At.Parent()):
+			case m.startsPath(use.At.Parent()), use.stampsAlone() && len(m.flow.Callers(fn)) == 0:
 				found = append(found, use)
 			}
 		}
@@ -236,7 +236,7 @@ func (m *Model) summaryOf(fn *ssa.Function) *Summary {
 		return s
 	}
 	m.summaries[fn] = &Summary{}
-	b := &body{Model: m, fn: fn}
+	b := &body{Model: m, fn: fn, deletions: map[*ssa.Function]ssa.Instruction{}}
 	b.collect(fn)
 	m.index(b.uses) // settling asks which calls are look-ups
 	b.settle()
@@ -271,8 +271,10 @@ func handedUp(e Effect) Effect {
 		for _, v := range *r.values {
 			if v.Kind != flow.Parameter && r.field != 0 {
 				v.Callee = true
-				if r.field.Has(Reason|Message|Generation) || r.field == Time && !e.Is(hazards) {
+				if r.field.Has(Reason | Message | Generation) {
 					v = Value{Kind: flow.Unknown, Callee: true}
+				} else if !e.Is(hazards) {
+					v.Where = ""
 				}
 			}
 			kept = kept.with(v)

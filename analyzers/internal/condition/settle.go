@@ -89,6 +89,8 @@ func (b *body) learnFilter() {
 			searched = true
 			if filters {
 				b.uses[i].Op = Remove
+			} else if site := b.deletions[use.At.Parent()]; site != nil {
+				b.add(site, Effect{Op: Remove, Type: use.Type, Shape: use.Shape})
 			} else if b.shortens && !use.Type.Open() || len(b.carried) > 0 && use.Type.Known() {
 				b.add(use.At, Effect{Op: Remove, Type: use.Type, Kind: use.Kind, Shape: use.Shape})
 			}
@@ -111,7 +113,7 @@ func (b *body) foldRemovals() {
 		for i, use := range b.uses {
 			if use.Op == Set && !use.Is(Edit) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) && b.alwaysFollows(removal.At, use.At) {
 				set := &b.uses[i]
-				if set.Is(KeepsTime) && (set.Time == nil || set.Time.Only("")) {
+				if set.Is(KeepsTime) && (set.Time == nil || set.Time.All(flow.Constant, flow.Clock)) {
 					set.Time = Values{{Kind: flow.Clock, Where: b.flow.Where(flow.Pos(use.At))}}
 				}
 				if set.List == nil {
@@ -194,7 +196,10 @@ func (b *body) guardOverwrite(use *Use) {
 // setsInNewStatus reports whether a setter filled the status that a use assigns.
 func (b *body) setsInNewStatus(replace *Use) bool {
 	store, ok := replace.At.(*ssa.Store)
-	return ok && OfList(store.Val.Type()) == nil && slices.ContainsFunc(b.uses, func(set Use) bool {
+	if ok {
+		_, ok = b.flow.PlaceOf(store.Val).Root.(*ssa.Alloc)
+	}
+	return ok && slices.ContainsFunc(b.uses, func(set Use) bool {
 		return set.Op == Set && set.Is(KeepsTime) && set.List.Fresh() && b.flow.Reaches(set.At, store)
 	})
 }

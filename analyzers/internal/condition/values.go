@@ -95,6 +95,8 @@ func (m *Model) word(v ssa.Value, path flow.Path, at ssa.Instruction) (values Va
 					values = values.with(Value{Kind: flow.ErrorText})
 				}
 			}
+		} else if printsBool(o) {
+			values = values.with(constantOf("true")...).with(constantOf("false")...)
 		} else {
 			values = values.with(valueOf(o))
 		}
@@ -106,6 +108,16 @@ func (m *Model) word(v ssa.Value, path flow.Path, at ssa.Instruction) (values Va
 		return unknown
 	}
 	return values
+}
+
+// printsBool reports whether a text is Go's lower-case spelling of a bool.
+func printsBool(o flow.Origin) bool {
+	call, ok := o.Value.(*ssa.Call)
+	if ok && library.CalleeName(&call.Call) == "fmt.Sprint" {
+		operands := library.Elements(call.Call.Args[0])
+		return len(operands) == 1 && isBool(library.Unwrap(operands[0]).Type())
+	}
+	return ok && library.CalleeName(&call.Call) == "strconv.FormatBool"
 }
 
 // isPartial reports whether a text may have other values than its origins show.

@@ -30,6 +30,10 @@ func standard(c *api.Cluster, name string) {
 	helper.SetWithDefault(c, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue})
 }
 
+func fromBool(c *api.Cluster, up bool) {
+	helper.Set(c, helper.New("Ready", metav1.ConditionStatus(fmt.Sprint(up)), "Seen", "")) // want `status "true" must be one of`
+}
+
 func filledInLater(c *api.Cluster, phase string) {
 	ready := metav1.Condition{Type: "Ready"}
 	switch phase {

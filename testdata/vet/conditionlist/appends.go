@@ -75,7 +75,7 @@ func narrowSearch(c *api.Cluster, status metav1.ConditionStatus) {
 
 func onlyEverTrue(c *api.Cluster) {
 	if !meta.IsStatusConditionTrue(c.Status.Conditions, "Approved") {
-		c.Status.Conditions = append(c.Status.Conditions, metav1.Condition{Type: "Approved", Status: metav1.ConditionTrue})
+		c.Status.Conditions = append(c.Status.Conditions, metav1.Condition{Type: "Approved", Status: metav1.ConditionTrue}) // strict "more than the type"
 	}
 }
 

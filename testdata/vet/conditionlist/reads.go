@@ -20,7 +20,7 @@ func first(job *batchv1.Job) bool {
 }
 
 func last(c *api.Cluster) metav1.ConditionStatus {
-	return c.Status.Conditions[len(c.Status.Conditions)-1].Status // strict "picks a condition by its position"
+	return c.Status.Conditions[len(c.Status.Conditions)-1].Status // want "picks a condition by its position"
 }
 
 func filledByHand(b *api.Backup) corev1.ConditionStatus {
@@ -88,6 +88,13 @@ func unchecked(c *api.Cluster, b *api.Backup) []string {
 		b.Status.Find("Failed").Reason, // want "Find returns nil when Failed is absent"
 		helper.Describe(meta.FindStatusCondition(c.Status.Conditions, "Scaled")), // want "returns nil when Scaled is absent"
 	}
+}
+
+func notTrue(c *api.Cluster) string {
+	if meta.IsStatusConditionTrue(c.Status.Conditions, "Scaled") {
+		return ""
+	}
+	return meta.FindStatusCondition(c.Status.Conditions, "Scaled").Reason // want "returns nil when Scaled is absent"
 }
 
 func checked(c *api.Cluster) string {

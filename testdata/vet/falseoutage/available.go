@@ -67,6 +67,11 @@ func inOneBreath(co *configv1.ClusterOperator) {
 	set(co, configv1.OperatorAvailable, configv1.ConditionFalse) // want "because the operator is Degraded"
 }
 
+func progressing(co *configv1.ClusterOperator) {
+	set(co, configv1.OperatorProgressing, configv1.ConditionTrue)
+	set(co, configv1.OperatorAvailable, configv1.ConditionFalse) // strict "because the operator is Progressing"
+}
+
 type operator struct{ client.Client }
 
 func (o *operator) rollOut(ctx context.Context, d *appsv1.Deployment) error { return o.Update(ctx, d) }

@@ -27,49 +27,53 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	switch len(req.Name) {
 	case 0:
 		replaceList(b)
-	case 20:
-		replaceByBuilder(b)
-	case 21:
-		removeAndSet(c)
-	case 22:
-		removeThenFail(c, req.Namespace)
-	case 23:
-		initialise(c)
-	case 24:
-		restart(b)
-	case 25:
-		rebuildByHand(b, api.Condition{Type: "Ready", Status: corev1.ConditionTrue})
-	case 26:
-		wipeWithStatus(c)
-	case 27:
-		wipeAndPutBack(c)
 	case 1:
-		replaceKeepingTime(b)
+		replaceByBuilder(b)
 	case 2:
-		replaceEmptyList(b)
+		removeAndSet(c)
 	case 3:
-		replaceOnChange(b)
+		removeThenFail(c, req.Namespace)
 	case 4:
-		replaceInPhase(b)
+		initialise(c)
 	case 5:
-		overwrite(c)
+		restart(b)
 	case 6:
-		filterAndAppend(b)
+		rebuildByHand(b, api.Condition{Type: "Ready", Status: corev1.ConditionTrue})
 	case 7:
-		carelessHelper(c)
+		wipeWithStatus(c)
 	case 8:
-		carefulSetters(b, c)
+		wipeAndPutBack(c)
 	case 9:
-		wipe(c)
+		rebuildList(c)
 	case 10:
-		wipeInHelper(c)
+		deleteAndAppend(c)
 	case 11:
-		wipeDuringDeletion(c)
+		replaceKeepingTime(b)
 	case 12:
-		rebuild(c)
+		replaceEmptyList(b)
 	case 13:
-		collect(c)
+		replaceOnChange(b)
 	case 14:
+		replaceInPhase(b)
+	case 15:
+		overwrite(c)
+	case 16:
+		filterAndAppend(b)
+	case 17:
+		carelessHelper(c)
+	case 18:
+		carefulSetters(b, c)
+	case 19:
+		wipe(c)
+	case 20:
+		wipeInHelper(c)
+	case 21:
+		wipeDuringDeletion(c)
+	case 22:
+		rebuild(c)
+	case 23:
+		collect(c)
+	case 24:
 		b.Status = mergeWithNothing()
 	}
 	return reconcile.Result{}, r.Status().Update(ctx, b)
@@ -261,6 +265,17 @@ func rebuild(c *api.Cluster) {
 	status := api.ClusterStatus{Phase: "Running"}
 	meta.SetStatusCondition(&status.Conditions, ready()) // want "is handed the empty list of a new status"
 	c.Status = status
+}
+
+func rebuildList(c *api.Cluster) {
+	var next []metav1.Condition
+	meta.SetStatusCondition(&next, ready()) // want "is handed the empty list"
+	c.Status.Conditions = next
+}
+
+func deleteAndAppend(c *api.Cluster) {
+	c.Status.Conditions = slices.DeleteFunc(c.Status.Conditions, func(old metav1.Condition) bool { return old.Type == "Ready" })
+	c.Status.Conditions = append(c.Status.Conditions, ready()) // want "whether or not the status changed"
 }
 
 func collect(c *api.Cluster) {

@@ -61,6 +61,31 @@ func stampOnChange(b *api.Backup, status corev1.ConditionStatus) {
 	}
 }
 
+func Inverted(c *api.Condition, status corev1.ConditionStatus) {
+	if c.Status == status {
+		c.LastTransitionTime = metav1.Now() // want "when the status is the same"
+	}
+	c.Status = status
+}
+
+func AssignedFirst(b *api.Backup, next api.Condition) {
+	if c := b.Status.Find(next.Type); c != nil {
+		c.Status = next.Status // want "assigns the status before it is compared"
+		if next.Status != c.Status {
+			c.LastTransitionTime = metav1.Now()
+		}
+	}
+}
+
+func Upsert(s *api.BackupStatus, next api.Condition) {
+	next.LastTransitionTime = metav1.Now()
+	if old := s.Find(next.Type); old != nil {
+		*old = next // want "whether or not the status changed"
+		return
+	}
+	s.Conditions = append(s.Conditions, next)
+}
+
 func stampOnFlag(b *api.Backup, status corev1.ConditionStatus) {
 	c := b.Status.Find("Ready")
 	if c == nil {

@@ -19,7 +19,7 @@ var suppression = &analysis.Analyzer{
 	URL:      "https://github.com/statuskit/statuskit/blob/main/docs/rules.md#suppression",
 	Requires: []*analysis.Analyzer{directive.Analyzer},
 	Run: func(pass *analysis.Pass) (any, error) {
-		for _, ignore := range pass.ResultOf[directive.Analyzer].([]directive.Ignore) {
+		for _, ignore := range pass.ResultOf[directive.Analyzer].(*directive.Ignores).Own {
 			if ignore.Err != nil {
 				pass.Reportf(ignore.Pos, "%v", ignore.Err)
 			} else if i := slices.IndexFunc(ignore.Rules, isUnknownRule); i >= 0 {

@@ -37,6 +37,11 @@ func run(pass *rule.Pass) {
 				continue
 			}
 			local := pass.Flow.Owners(store)
+			if store.Direct() {
+				pass.OfferToCallers(store.At, slices.DeleteFunc(slices.Clone(local), func(o flow.Origin) bool { return o.Copied }))
+			} else if pass.SuppressedInHelper(pass.Flow.WhereStored(store)) {
+				continue
+			}
 			targets := pass.Flow.Continue(local)
 			i := slices.IndexFunc(targets, flow.Origin.Shared)
 			if i < 0 || !isLineToChange(pass, store, local) {

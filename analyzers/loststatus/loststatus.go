@@ -40,6 +40,9 @@ func run(pass *rule.Pass) {
 	reported := map[string]bool{}
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {
+			if request.Direct && request.Object.Value != nil && kindOf(request) == nil {
+				pass.OfferToCallers(request.At, pass.Flow.Origins(request.Object.Value, "", request.At))
+			}
 			w, ok := halfWrite(pass, request)
 			if !ok || reported[request.Where] && !request.Direct {
 				continue
@@ -58,13 +61,13 @@ func run(pass *rule.Pass) {
 func halfWrite(pass *rule.Pass, request flow.Request) (write, bool) {
 	w := write{pass, request, kindOf(request), status}
 	if w.kind == nil || request.At != request.Inner || request.DryRun ||
-		!slices.Contains([]library.Verb{library.Create, library.Update, library.Patch}, request.Verb) {
+		!slices.Contains([]library.Verb{library.Create, library.Update, library.Patch, library.CreateOrUpdate}, request.Verb) {
 		return w, false
 	}
 	if request.Status {
 		w.ignored = rest
 	}
-	if !request.Direct && (pass.Flow.Sent(request.At)&w.ignored.writes != 0 || w.judgedInCallee()) {
+	if !request.Direct && (pass.Flow.Sent(request.At)&w.ignored.writes != 0 || w.judgedInCallee() || pass.SuppressedInHelper(request.Where)) {
 		return w, false
 	}
 	if request.Status {
@@ -106,7 +109,7 @@ func (w write) lostChange(seen map[ssa.Instruction]bool) (change string, wiped b
 // half gets to it as the caller left it and is not restored afterwards.
 func (w write) asCallersSeeIt() []write {
 	fn, half := w.At.Parent(), w.ignored.paths[0]
-	if slices.ContainsFunc(w.senders(fn), func(sender ssa.Instruction) bool { return w.Flow.Reaches(sender, w.At) }) || w.putBack(w.place(half), nil) {
+	if w.Verb == library.CreateOrUpdate || slices.ContainsFunc(w.senders(fn), func(sender ssa.Instruction) bool { return w.Flow.Reaches(sender, w.At) }) || w.putBack(w.place(half), nil) {
 		return nil
 	}
 	var callers []write

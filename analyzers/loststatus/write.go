@@ -27,7 +27,11 @@ func (w write) place(path flow.Path) flow.Place {
 func (w write) pendingChanges() []*flow.Store {
 	var changes []*flow.Store
 	for _, path := range w.ignored.paths {
-		for _, store := range w.Flow.Reaching(w.Object.Value, w.Object.Path+path, w.At) {
+		stores := w.Flow.Reaching(w.Object.Value, w.Object.Path+path, w.At)
+		if w.Verb == library.CreateOrUpdate { // it reads first, and sends what its function changes
+			stores = slices.DeleteFunc(slices.Clone(w.Flow.Stores(w.At.Parent())), func(s *flow.Store) bool { return s.At != w.At || s.Inner == w.At })
+		}
+		for _, store := range stores {
 			if store.Cause == flow.Assigned && store.Place.Within(w.place(path)) && w.isChange(store, path) {
 				changes = append(changes, store)
 			}
@@ -147,7 +151,7 @@ func (w write) wipes(change *flow.Store) bool {
 // putBack reports whether the changed part is assigned again after the write.
 func (w write) putBack(part flow.Place, change *flow.Store) bool {
 	return slices.ContainsFunc(w.Flow.Stores(w.At.Parent()), func(later *flow.Store) bool {
-		after := later.At == w.At && !later.Overwritten && later.Place == w.place(w.ignored.paths[0]) || later != change && w.Flow.Reaches(w.At, later.At)
+		after := later.Inner == w.At && !later.Overwritten && later.Place == w.place(w.ignored.paths[0]) || later != change && w.Flow.Reaches(w.At, later.At)
 		return later.Cause == flow.Assigned && after && part.Within(later.Place)
 	})
 }

@@ -22,6 +22,13 @@ var Analyzer = rule.Needs(rule.New("staleretry", doc, run), conflict.Analyzer)
 
 func run(pass *rule.Pass) {
 	conflicts := pass.ResultOf[conflict.Analyzer].(*conflict.Package)
+	for _, fn := range pass.Flow.Functions {
+		for _, request := range pass.Flow.Requests(fn) {
+			if request.Direct && isLocked(pass, request) {
+				pass.OfferToCallers(request.At, pass.Flow.Origins(request.Object.Value, flow.ResourceVersion, request.At))
+			}
+		}
+	}
 	for _, retry := range conflicts.Retries {
 		for _, request := range pass.Flow.Requests(retry.Attempt) {
 			site, ok := request.Inner.(ssa.CallInstruction)
@@ -63,7 +70,10 @@ func checkRead(pass *rule.Pass, retry conflict.Retry, request flow.Request, site
 		cached = &o
 	}
 	call, name := pass.CallName(site), pass.ArgName(site, request.Object.Value)
-	if !request.Direct {
+	if pass.Flow.ClientCall(site).Verb == library.None {
+		if pass.SuppressedInHelper(request.Where) {
+			return
+		}
 		call += " (" + request.Where + ")"
 	}
 	finding := rule.Finding{Pos: site.Pos(), Strict: true}

@@ -30,7 +30,7 @@ func (m managers) checkApply(site ssa.CallInstruction, call library.Call) {
 	manager, known := m.managerOf(site, call)
 	switch {
 	case !known:
-	case manager == "" && !(call.InPlace && m.setsDefaultManager()):
+	case manager == "" && !(call.InPlace && m.hasDefaultManager(call.Client)):
 		m.Reportf(site.Pos(), "%s names no field manager, so the server rejects the apply; pass %s", m.CallName(site), managerOption(call))
 	case manager != "" && call.Object != nil:
 		m.compare(ownership{manager, library.TypeName(library.Unwrap(call.Object).Type())}, apply{site, m.statusFields(site, call.Object)})
@@ -119,17 +119,17 @@ func constantText(origins []flow.Origin) (string, bool) {
 	return origins[0].Text()
 }
 
-// setsDefaultManager reports whether the package gives a client a field manager
-// for all its requests.
-func (m managers) setsDefaultManager() bool {
-	for name, used := range m.TypesInfo.Uses {
-		field, isVar := used.(*types.Var)
-		if library.PathOf(used) == library.RuntimeClient && !flow.IsTestFile(m.Fset, name.Pos()) &&
-			(used.Name() == "WithFieldOwner" || used.Name() == "FieldOwner" && isVar && field.IsField()) {
-			return true
-		}
+// hasDefaultManager reports whether the client behind a status writer may be
+// one that this package gives a field manager for all its requests.
+func (m managers) hasDefaultManager(writer ssa.Value) bool {
+	status, ok := library.Unwrap(writer).(*ssa.Call)
+	if !ok || len(library.Args(&status.Call)) == 0 {
+		return true
 	}
-	return false
+	return slices.ContainsFunc(m.Flow.Trace(library.Args(&status.Call)[0], "", status), func(o flow.Origin) bool {
+		made, ok := o.Value.(*ssa.Call)
+		return ok && (library.SetsFieldManager(&made.Call) || o.Kind == flow.Computed || o.Kind == flow.Unknown)
+	})
 }
 
 // statusFields returns the fields of the status in an apply configuration's

@@ -25,9 +25,9 @@ func run(pass *rule.Pass) {
 			case library.WriterNew:
 				owners.checkWriter(site)
 			case library.WriterBegin:
-				checkBegin(pass, site, site.Common().Args[object])
+				checkBegin(pass, site, library.Args(site.Common())[object])
 			case library.WriterApply:
-				checkBegun(pass, site, site.Common().Args[object])
+				checkBegun(pass, site, library.Args(site.Common())[object])
 			}
 		}
 	}

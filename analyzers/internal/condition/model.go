@@ -105,7 +105,7 @@ func run(pass *analysis.Pass) (any, error) {
 	m := &Model{
 		pass:      pass,
 		flow:      p,
-		ignores:   pass.ResultOf[directive.Analyzer].([]directive.Ignore),
+		ignores:   pass.ResultOf[directive.Analyzer].(*directive.Ignores).Own,
 		shapes:    map[*types.Named]*Shape{},
 		summaries: map[*ssa.Function]*Summary{},
 		imported:  map[*types.Func]*Summary{},

@@ -17,7 +17,8 @@ type Retry struct {
 	// SelfTesting means that the attempt itself tests for the conflict.
 	SelfTesting bool
 
-	loop map[*ssa.BasicBlock]bool
+	loop  map[*ssa.BasicBlock]bool
+	tests []*ssa.Function // OnError's, which runs between the attempts
 }
 
 // Contains reports whether an instruction runs again in each attempt.
@@ -25,8 +26,8 @@ func (r Retry) Contains(instr ssa.Instruction) bool {
 	if instr.Parent() == r.Attempt {
 		return r.loop == nil || r.loop[instr.Block()]
 	}
-	for fn := instr.Parent().Parent(); fn != nil; fn = fn.Parent() {
-		if fn == r.Attempt {
+	for fn := instr.Parent(); fn != nil; fn = fn.Parent() {
+		if fn == r.Attempt || slices.Contains(r.tests, fn) {
 			return true
 		}
 	}
@@ -35,7 +36,11 @@ func (r Retry) Contains(instr ssa.Instruction) bool {
 
 func (p *Package) findRetries(site ssa.CallInstruction) {
 	if retry, ok := library.RetryOf(site.Common()); ok && (retry.Accepts == nil || p.acceptsConflicts(retry.Accepts)) {
+		first := len(p.Retries)
 		p.addAttempt(site, retry.Attempt, false)
+		for i := first; retry.Accepts != nil && i < len(p.Retries); i++ {
+			p.Retries[i].tests = p.flow.FunctionsIn(retry.Accepts)
+		}
 		return
 	}
 	p.helpersAt(site, func(h *helper, args []ssa.Value) {

@@ -16,12 +16,19 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 )
 
-// Analyzer yields the []Ignore of a package.
+// Analyzer yields the *Ignores of a package.
 var Analyzer = &analysis.Analyzer{
 	Name:       "statusignore",
 	Doc:        "read statusvet's suppression comments",
 	Run:        run,
-	ResultType: reflect.TypeFor[[]Ignore](),
+	ResultType: reflect.TypeFor[*Ignores](),
+	FactTypes:  []analysis.Fact{new(accepted)},
+}
+
+// Ignores are the suppressions in a package's view.
+type Ignores struct {
+	Own   []Ignore
+	lines accepted
 }
 
 // An Ignore is one suppression comment.
@@ -96,7 +103,7 @@ func run(pass *analysis.Pass) (any, error) {
 			}
 		}
 	}
-	return ignores, nil
+	return &Ignores{ignores, exportAccepted(pass, ignores)}, nil
 }
 
 // A layout knows which lines of a file hold code, and which comments document functions.

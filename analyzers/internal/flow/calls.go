@@ -119,10 +119,11 @@ func (p *Package) indexInstruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case ssa.CallInstruction:
 		p.sites[instr.Parent()] = append(p.sites[instr.Parent()], instr)
-		if request := library.Classify(instr.Common()); request.Verb != library.None {
+		body := p.bodyOf(library.Callee(instr.Common()))
+		if request := library.Classify(instr.Common()); request.Verb != library.None && (body == nil || mayBeClient(body)) {
 			p.clientCalls[instr] = request
 		}
-		if body := p.bodyOf(library.Callee(instr.Common())); body != nil {
+		if body != nil {
 			p.staticSites[body] = append(p.staticSites[body], instr)
 		}
 	case *ssa.MakeClosure:
@@ -141,6 +142,19 @@ func (p *Package) indexInstruction(instr ssa.Instruction) {
 			p.assignments[variable] = append(p.assignments[variable], instr)
 		}
 	}
+}
+
+// mayBeClient tells a method that only has a client's signature from one that
+// forwards to a client or talks to the server itself.
+func mayBeClient(method *ssa.Function) bool {
+	for _, block := range method.Blocks {
+		for _, instr := range block.Instrs {
+			if site, ok := instr.(ssa.CallInstruction); ok && (library.Classify(site.Common()).Verb != library.None || library.SendsRequest(site.Common())) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // variableAt returns the struct field or package variable at an address, or nil.
@@ -256,7 +270,7 @@ func (p *Package) functionSources(v ssa.Value) []ssa.Value {
 	case *ssa.Parameter:
 		i := slices.Index(v.Parent().Params, v)
 		for _, site := range p.staticSites[v.Parent()] {
-			sources = append(sources, site.Common().Args[i])
+			sources = append(sources, library.Args(site.Common())[i])
 		}
 	case *ssa.Field:
 		for _, store := range p.assignments[library.FieldOf(v.X.Type(), v.Field)] {

@@ -139,6 +139,10 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 		switch builtin.Name() {
 		case "delete", "clear":
 			p.addStore(e, site, Store{Target: Ref{args[0], "[]"}})
+		case "append":
+			if shortened := shortenedSlice(args[0]); shortened != nil {
+				p.addStore(e, site, Store{Target: Ref{shortened, "[]"}})
+			}
 		case "copy":
 			p.addStore(e, site, Store{Target: Ref{args[0], "[]"}, args: args, sources: []source{{Kind: Parameter, Param: 1, Path: "[]"}}})
 		}
@@ -177,6 +181,23 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 			}
 		}
 	}
+}
+
+// shortenedSlice returns the s[:n] that is appended to, at once or in a loop,
+// which overwrites the elements of s beyond n.
+func shortenedSlice(v ssa.Value) ssa.Value {
+	candidates := []ssa.Value{v}
+	if loop, ok := v.(*ssa.Phi); ok {
+		candidates = loop.Edges
+	}
+	for _, candidate := range candidates {
+		if slice, ok := candidate.(*ssa.Slice); ok && slice.High != nil && slice.Max == nil {
+			if _, made := slice.X.(*ssa.Alloc); !made {
+				return slice
+			}
+		}
+	}
+	return nil
 }
 
 // addClosureEffects repeats, where a closure runs, what it does to the world

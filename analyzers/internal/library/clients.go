@@ -269,3 +269,16 @@ func IsManagerCache(t types.Type) bool { return IsType(t, RuntimeRoot+"/pkg/cach
 func ReplacesManagerClient(field types.Object) bool {
 	return field.Name() == "NewClient" && PathOf(field) == RuntimeRoot+"/pkg/manager"
 }
+
+// SendsRequest reports whether a call sends a request that was put together by
+// hand, as the methods of a clientset do.
+func SendsRequest(call *ssa.CallCommon) bool {
+	return CalleeName(call) == "k8s.io/client-go/rest.Request.Do"
+}
+
+// SetsFieldManager reports whether a call makes a controller-runtime client that
+// has a field manager for all its requests.
+func SetsFieldManager(call *ssa.CallCommon) bool {
+	return CalleeName(call) == RuntimeClient+".WithFieldOwner" ||
+		ProductOf(call) != Ordinary && len(call.Args) == 2 && LiteralField(call.Args[1], "FieldOwner") != nil
+}

@@ -36,7 +36,7 @@ func Callee(call *ssa.CallCommon) *types.Func {
 	if call.IsInvoke() {
 		return call.Method.Origin()
 	}
-	if fn, ok := call.Value.(*ssa.Function); ok {
+	if fn := call.StaticCallee(); fn != nil && fn.Parent() == nil {
 		if declared, ok := fn.Object().(*types.Func); ok {
 			return declared.Origin()
 		}
@@ -117,6 +117,9 @@ func IsError(t types.Type) bool {
 func Args(call *ssa.CallCommon) []ssa.Value {
 	if call.IsInvoke() {
 		return append([]ssa.Value{call.Value}, call.Args...)
+	}
+	if method, ok := call.Value.(*ssa.MakeClosure); ok && Callee(call) != nil {
+		return slices.Concat(method.Bindings, call.Args)
 	}
 	return call.Args
 }

@@ -28,7 +28,7 @@ func WriterStepOf(call *ssa.CallCommon) (WriterStep, int) {
 	if callee == nil || !isWriterPackage(callee.Pkg()) {
 		return NoWriterStep, 0
 	}
-	isMethod, object := callee.Signature().Recv() != nil, len(call.Args)-1
+	isMethod, object := callee.Signature().Recv() != nil, len(Args(call))-1
 	switch name := callee.Name(); {
 	case !isMethod && name == "NewWriter":
 		return WriterNew, 0

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/directive"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
@@ -38,7 +39,7 @@ type Pass struct {
 	Flow *flow.Package
 
 	name     string
-	ignores  []directive.Ignore
+	ignores  *directive.Ignores
 	used     map[token.Pos]bool
 	findings []Finding
 }
@@ -57,7 +58,7 @@ func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.An
 				Pass:    base,
 				Flow:    base.ResultOf[flow.Analyzer].(*flow.Package),
 				name:    name,
-				ignores: base.ResultOf[directive.Analyzer].([]directive.Ignore),
+				ignores: base.ResultOf[directive.Analyzer].(*directive.Ignores),
 				used:    map[token.Pos]bool{},
 			}
 			if pass.Flow != nil {
@@ -104,17 +105,30 @@ func (p *Pass) Reportf(pos token.Pos, format string, args ...any) {
 // Suppressed reports whether a comment suppresses this rule at pos, and counts
 // that comment as used. A rule asks before it exports a fact about pos.
 func (p *Pass) Suppressed(pos token.Pos) bool {
-	if len(p.ignores) == 0 {
+	if len(p.ignores.Own) == 0 {
 		return false
 	}
 	start, _ := p.extent(pos)
 	suppressed := false
-	for _, ignore := range p.ignores {
+	for _, ignore := range p.ignores.Own {
 		if ignore.Covers(p.name, start) || ignore.Covers(p.name, pos) {
 			p.used[ignore.Pos], suppressed = true, true
 		}
 	}
 	return suppressed
+}
+
+// SuppressedInHelper reports whether a comment suppresses this rule at the
+// "file.go:line" of a helper, in whichever package. It serves the rules that
+// learn of helpers from the flow analysis and have no fact of their own to cancel.
+func (p *Pass) SuppressedInHelper(where string) bool { return p.ignores.Accept(p.name, where) }
+
+// OfferToCallers notes that callers may be reported for what an instruction does
+// to a parameter, so that a suppression there counts as used.
+func (p *Pass) OfferToCallers(instr ssa.Instruction, origins []flow.Origin) {
+	if slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Param() != nil }) {
+		p.Suppressed(flow.Pos(instr))
+	}
 }
 
 // flush reports one finding for each place, a default one before a strict one,
@@ -140,7 +154,7 @@ func (p *Pass) flush() {
 	for _, diagnostic := range slices.CompactFunc(diagnostics, func(a, b analysis.Diagnostic) bool { return a.Pos == b.Pos }) {
 		p.Pass.Report(diagnostic)
 	}
-	for _, ignore := range p.ignores {
+	for _, ignore := range p.ignores.Own {
 		if ignore.Err == nil && !p.used[ignore.Pos] && slices.Contains(ignore.Rules, p.name) {
 			p.Pass.Reportf(ignore.Pos, "this suppression of %s matches no finding; remove it", p.name)
 		}

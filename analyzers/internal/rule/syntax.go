@@ -73,6 +73,9 @@ func (p *Pass) ArgExpr(site ssa.CallInstruction, arg ssa.Value) ast.Expr {
 			exprs = append([]ast.Expr{selector.X}, exprs...)
 		}
 	}
+	if len(library.Args(site.Common())) > len(site.Common().Args) && len(exprs) == len(call.Args) {
+		exprs = append([]ast.Expr{nil}, exprs...) // a method value holds its receiver
+	}
 	for i, value := range library.Args(site.Common()) {
 		if value == arg && i < len(exprs) {
 			return exprs[i]

@@ -130,11 +130,13 @@ func (c *controller) doWrite(ctx context.Context, w *api.Widget) error {
 
 type ledger struct{}
 
-func (ledger) UpdateStatus(context.Context, *api.Widget) (*api.Widget, error) { return nil, nil }
+func (ledger) UpdateStatus(_ context.Context, w *api.Widget, _ metav1.UpdateOptions) (*api.Widget, error) {
+	return w, nil
+}
 
 func (c *controller) noClient(ctx context.Context) {
 	w, _ := c.lister.Get("a")
-	_, _ = ledger{}.UpdateStatus(ctx, w)
+	_, _ = ledger{}.UpdateStatus(ctx, w, opts)
 }
 
 type node struct {

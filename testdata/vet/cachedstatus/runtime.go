@@ -141,3 +141,9 @@ type objectReconciler struct{ client.Client }
 func (r *objectReconciler) Reconcile(ctx context.Context, w *api.Widget) (ctrl.Result, error) {
 	return ctrl.Result{}, r.Status().Update(ctx, w) // want "given to the reconciler from the cache"
 }
+
+func (r *Reconciler) methodValue(ctx context.Context, key client.ObjectKey) error {
+	update := r.Status().Update
+	w, _ := helper.Fetch(ctx, r.Client, key)
+	return update(ctx, w) // want "sends w, read through the cached client"
+}

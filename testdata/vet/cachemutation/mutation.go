@@ -185,3 +185,17 @@ func (c *controller) Wrapped() *Wrapper {
 func (w *Wrapper) Clone() *Wrapper { return &Wrapper{w.widget.DeepCopy()} }
 
 func (w *Wrapper) SetImage(image string) { w.widget.Spec.Image = image }
+
+func (c *controller) acceptedInHelper() {
+	w, _ := c.lister.Get("a")
+	helper.Accepted(w)
+}
+
+func (c *controller) filteredInPlace() []string {
+	w, _ := c.lister.Get("a")
+	kept := w.Finalizers[:0]
+	for _, name := range w.Finalizers {
+		kept = append(kept, name) // want "append changes"
+	}
+	return append(w.Finalizers[:0:0], kept...)
+}

@@ -156,3 +156,11 @@ func (r *reconciler) bothWritesInOneCallee(ctx context.Context, w *api.Widget) e
 	w.Status.Phase = "Pending"
 	return r.finish(ctx, w)
 }
+
+func (r *reconciler) inMutateFunction(ctx context.Context, w *api.Widget) error {
+	_, err := controllerutil.CreateOrUpdate(ctx, r.Client, w, func() error { // want "CreateOrUpdate does not store w.Status.Phase"
+		w.Status.Phase = "Ready"
+		return nil
+	})
+	return err
+}

@@ -190,3 +190,9 @@ func (c *controller) dropped(ctx context.Context) error {
 		return err
 	})
 }
+
+func (c *controller) readInTest(ctx context.Context, w *api.Widget) error {
+	return retry.OnError(retry.DefaultRetry, func(err error) bool {
+		return apierrors.IsConflict(err) && c.reader.Get(ctx, client.ObjectKeyFromObject(w), w) == nil
+	}, func() error { return c.Update(ctx, w) })
+}

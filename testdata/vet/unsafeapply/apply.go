@@ -103,3 +103,7 @@ func (r *reconciler) copiedAfterBegin(ctx context.Context) error {
 	r.status.Begin(w)
 	return r.status.ApplyTyped(ctx, r.widgets, w.DeepCopy()) // want "a copy made after Begin"
 }
+
+func (r *reconciler) managerOnTheClient(ctx context.Context, w *api.Widget) error {
+	return client.WithFieldOwner(r.Client, manager).Status().Patch(ctx, w, client.Apply)
+}

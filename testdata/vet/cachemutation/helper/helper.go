@@ -19,3 +19,7 @@ func Defaulted(w *api.Widget) *api.Widget {
 	Default(w)
 	return w
 }
+
+func Accepted(w *api.Widget) {
+	w.APIVersion = "example.com/v1" //statusvet:ignore cachemutation every reader sets the same value
+}

@@ -55,8 +55,8 @@ func (c *checker) readAfter(snapshot *ssa.Call, source flow.Place, at ssa.Instru
 }
 
 // unsent returns a change to the memory at source, under any name, that is
-// made before the snapshot and not written before it.
-func (c *checker) unsent(source flow.Place, snapshot *ssa.Call) *flow.Store {
+// made before the snapshot, or before its closure runs, and not written before it.
+func (c *checker) unsent(source flow.Place, snapshot ssa.Instruction) *flow.Store {
 	reference, rest := source.Path.SplitReference()
 	owners := c.Flow.Origins(source.Root, reference, snapshot)
 	for _, store := range c.Flow.Stores(snapshot.Parent()) {
@@ -67,6 +67,13 @@ func (c *checker) unsent(source flow.Place, snapshot *ssa.Call) *flow.Store {
 			if store.Place.Within(source) && store.Place.Path != flow.Whole || !target.Copied && slices.ContainsFunc(owners, func(o flow.Origin) bool {
 				return o.Value == target.Value && o.Kind == flow.Parameter && target.Path.Within(o.Path.Append(rest))
 			}) {
+				return store
+			}
+		}
+	}
+	if source.Root.Parent() != snapshot.Parent() {
+		for _, site := range c.Flow.RunSites(snapshot.Parent()) {
+			if store := c.unsent(source, site); store != nil {
 				return store
 			}
 		}

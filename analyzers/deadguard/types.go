@@ -88,7 +88,7 @@ func (c *checker) checkAddresses(test comparison) {
 	}
 	// Code may well ask whether it has replaced a pointer of its own.
 	if !slices.ContainsFunc(origins[0], func(o flow.Origin) bool { return slices.Contains(origins[1], o) }) {
-		c.Reportf(test.at.Pos(), "%s and %s are pointers, so they differ whenever they are set and every pass writes; compare the values, as ptr.Equal does",
+		c.Reportf(test.at.Pos(), "%s and %s are pointers, so they differ whenever they are set, whatever they point at; compare the values, as ptr.Equal does",
 			c.name(test, 0), c.name(test, 1))
 	}
 }

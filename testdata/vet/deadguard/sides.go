@@ -243,3 +243,13 @@ func JoinedInMapOrder(ctx context.Context, c client.Client, pod *corev1.Pod, fai
 		_ = c.Status().Update(ctx, pod)
 	}
 }
+
+func DeferredSnapshot(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	defer func() {
+		before := pod.DeepCopy()
+		if !reflect.DeepEqual(before.Status, pod.Status) { // want `after the change`
+			_ = c.Status().Update(ctx, pod)
+		}
+	}()
+	pod.Status.Message = "ready"
+}

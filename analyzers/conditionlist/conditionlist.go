@@ -94,7 +94,8 @@ func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, 
 	byHand, bySetter := false, strings.HasPrefix(shape, "k8s.io/api/")
 	for _, set := range sets {
 		if set.Shape != nil && set.Shape.Name == shape && set.List != nil && set.Kind.Overlaps(kind) {
-			byHand, bySetter = byHand || !set.Is(condition.KeepsTime), bySetter || set.Is(condition.KeepsTime) && set.Kind.Known()
+			upserts := set.Is(condition.KeepsTime) && !set.Is(condition.Appends)
+			byHand, bySetter = byHand || !upserts, bySetter || upserts && set.Kind.Known()
 		}
 	}
 	pass.Report(rule.Finding{

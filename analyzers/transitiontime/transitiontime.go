@@ -111,14 +111,29 @@ func isStored(pass *rule.Pass, m *condition.Model, entry ssa.Value, at ssa.Instr
 	}
 	list := m.RangeCopy(entry)
 	if list == nil {
-		return m.InList(entry) && m.Stored(entry, "", at)
+		return m.InList(entry) && !isUpdate(pass.Flow.PlaceOf(entry).Root) && m.Stored(entry, "", at)
 	}
 	for _, user := range *entry.Referrers() {
 		if load, ok := user.(*ssa.UnOp); ok && slices.ContainsFunc(*load.Referrers(), storesElement) {
-			return m.Stored(list, "", at)
+			return !isUpdate(pass.Flow.PlaceOf(list).Root) && m.Stored(list, "", at)
 		}
 	}
 	return false
+}
+
+// isUpdate reports whether a list is the parameter in which a merge takes its
+// new conditions: a variadic one, or one that follows another holder of conditions.
+func isUpdate(list ssa.Value) bool {
+	param, ok := list.(*ssa.Parameter)
+	if !ok || condition.OfList(param.Type()) == nil {
+		return false
+	}
+	params := param.Parent().Params
+	i := slices.Index(params, param)
+	return param.Parent().Signature.Variadic() && i == len(params)-1 || slices.ContainsFunc(params[:i], func(earlier *ssa.Parameter) bool {
+		_, holds := condition.ListIn(earlier.Type())
+		return holds
+	})
 }
 
 func storesElement(instr ssa.Instruction) bool {

@@ -141,6 +141,22 @@ func stampNewEntry(b *api.Backup) {
 	}
 }
 
+func stampAdditions(conditions []api.Condition, updates ...api.Condition) []api.Condition {
+	for i, update := range updates {
+		add := true
+		for _, old := range conditions {
+			if old.Type == update.Type {
+				add = false
+			}
+		}
+		if add {
+			updates[i].LastTransitionTime = metav1.Now()
+			conditions = append(conditions, updates[i])
+		}
+	}
+	return conditions
+}
+
 func flip(c *api.Cluster) {
 	if ready := meta.FindStatusCondition(c.Status.Conditions, "Ready"); ready != nil {
 		ready.Status = metav1.ConditionFalse // want "changes the status of a stored condition and leaves its lastTransitionTime"

@@ -37,7 +37,7 @@ func (c *checker) checkMutations() {
 		}
 		name := c.StoreName(edit.Store)
 		for _, a := range c.assignments(edit) {
-			if c.reported[a.Where] || c.Suppressed(flow.Pos(edit.Store.At)) {
+			if c.reported[a.Where] || !edit.Store.Direct() && c.SuppressedInHelper(a.Where) || c.Suppressed(flow.Pos(edit.Store.At)) {
 				continue
 			}
 			c.reported[a.Where] = !a.Doubtful

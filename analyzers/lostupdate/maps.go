@@ -56,7 +56,7 @@ func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 		return fromServer(o) && (edit.Kind == nil || cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind)
 	}
 	for _, where := range c.replacements(edit, live) {
-		if c.reported[where+string(edit.Path)] || c.Suppressed(flow.Pos(edit.Store.At)) {
+		if c.reported[where+string(edit.Path)] || !edit.Store.Direct() && c.SuppressedInHelper(where) || c.Suppressed(flow.Pos(edit.Store.At)) {
 			continue
 		}
 		c.reported[where+string(edit.Path)] = true
@@ -101,6 +101,9 @@ func (c *checker) replacements(edit object.Edit, live []flow.Origin) []string {
 func (c *checker) exportReplacements() {
 	facts := map[*types.Func][]replacement{}
 	for name, edit := range object.Offered(c.Flow) {
+		if sharedMaps[edit.Path] != "" && edit.Store.Certain {
+			c.OfferToCallers(edit.Store.At, c.Flow.Assigned(edit.Store, ""))
+		}
 		for _, where := range c.replacements(edit, nil) {
 			if !c.reported[where+string(edit.Path)] && !c.Suppressed(flow.Pos(edit.Store.At)) {
 				facts[name] = append(facts[name], replacement{where, edit.Path})

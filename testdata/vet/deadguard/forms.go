@@ -193,3 +193,11 @@ func StampedBySetter(ctx context.Context, c client.Client) {
 		return nil
 	})
 }
+
+func SuppressedInHelper(ctx context.Context, c client.Client) {
+	live := &corev1.Service{}
+	_, _ = ctrl.CreateOrUpdate(ctx, c, live, func() error {
+		helper.ResetPorts(live)
+		return nil
+	})
+}

@@ -159,3 +159,11 @@ func ReadAfterwards(ctx context.Context, c client.Client, key client.ObjectKey) 
 		_ = c.Update(ctx, pod)
 	}
 }
+
+func SuppressedInHelper(ctx context.Context, c client.Client, key client.ObjectKey) {
+	var set appsv1.StatefulSet
+	if c.Get(ctx, key, &set) == nil {
+		helper.ResetLabels(&set, map[string]string{"a": "b"})
+		_ = c.Update(ctx, &set)
+	}
+}

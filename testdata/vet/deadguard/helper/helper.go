@@ -70,3 +70,8 @@ func (b DeploymentBuilder) Update(object client.Object) error {
 	deployment.Spec.Template.Spec.Containers = []corev1.Container{{Image: b.Image}}
 	return nil
 }
+
+func ResetPorts(service *corev1.Service) {
+	//statusvet:ignore deadguard the write is harmless here
+	service.Spec.Ports = []corev1.ServicePort{{Port: 80}}
+}

@@ -73,3 +73,8 @@ func Without(all map[string]string, dropped string) iter.Seq2[string, string] {
 		}
 	}
 }
+
+func ResetLabels(set *appsv1.StatefulSet, labels map[string]string) {
+	//statusvet:ignore lostupdate nobody else labels these
+	set.Labels = labels
+}

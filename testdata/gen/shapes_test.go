@@ -94,7 +94,7 @@ func TestEachShapeIsWrittenAndCleared(t *testing.T) {
 		writesAndClears(t, everythingv2status.NewWriter, func(obj *shapesv2.Everything) { obj.Status.Big = math.MinInt64 }, `null`)
 	})
 	t.Run("cluster-scoped", func(t *testing.T) {
-		writesAndClears(t, barestatus.NewWriter, func(obj *shapesv1.Bare) { obj.Status.Phase = "Running" }, `null`)
+		writesAndClears(t, barestatus.NewWriter, func(obj *shapesv1.Bare) { obj.Status.Phase, obj.Status.Port = "Running", 80 }, `null`)
 	})
 	t.Run("the same name in another group", func(t *testing.T) {
 		writesAndClears(t, otherbarestatus.NewWriter, func(obj *otherv1.Bare) { obj.Status.Count = 1 }, `null`)

@@ -90,6 +90,7 @@ func (f *file) fieldShape(field *model.Field) literal {
 	l := f.shape(field.Value)
 	l.add(field.Required, "Required", jen.True())
 	l.add(field.Nullable, "Nullable", jen.True())
+	l.add(field.OmitZero, "OmitZero", jen.True())
 	l.add(field.Default != "", "Default", jen.Lit(field.Default))
 	l.add(field.Since != "", "Since", jen.Lit(field.Since))
 	return l

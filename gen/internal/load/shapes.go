@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 
 	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
@@ -54,6 +55,7 @@ func (b *shapes) field(jf jsonField) *model.Field {
 	all := b.typeMarkers(f.Type)
 	maps.Copy(all, own)
 	f.Text = textRules(all)
+	f.OmitZero = !f.Required && !f.Pointer && !jf.omitEmpty && rejectsZero(f, all)
 	if f.List != nil {
 		setKeys(&f.Value, all)
 	}
@@ -199,6 +201,16 @@ func defaultJSON(values markers.MarkerValues, isList bool) string {
 		return "[]"
 	}
 	return string(data)
+}
+
+func rejectsZero(f *model.Field, values markers.MarkerValues) bool {
+	zero := ""
+	if f.Basic()&types.IsNumeric != 0 {
+		zero = "0"
+	}
+	minimum, _ := values.Get("kubebuilder:validation:Minimum").(crdmarkers.Minimum)
+	text := f.Text
+	return minimum > 0 || text.NotEmpty || text.Enum != nil && !slices.Contains(text.Enum, zero) || text.Pattern != nil && !text.Pattern.MatchString(zero)
 }
 
 func textRules(values markers.MarkerValues) model.Text {

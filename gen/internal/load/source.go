@@ -38,7 +38,7 @@ var schemaMarkers = []string{
 	"nullable", "default", "kubebuilder:default", "kubebuilder:validation:Schemaless",
 	"listType", "k8s:listType", "listMapKey", "k8s:listMapKey",
 	"kubebuilder:validation:MinLength", "kubebuilder:validation:MaxLength",
-	"kubebuilder:validation:Pattern", "kubebuilder:validation:Enum",
+	"kubebuilder:validation:Pattern", "kubebuilder:validation:Enum", "kubebuilder:validation:Minimum",
 }
 
 // clientTag is a +genclient tag, whose arguments follow other rules and do not matter here.

@@ -118,6 +118,7 @@ type Field struct {
 
 	Required bool
 	Nullable bool
+	OmitZero bool   // optional, and not valid at its zero value, though it lacks omitempty
 	Default  string // as JSON
 	Text     Text
 	Since    string // the JSON name of the sibling whose last change this field holds

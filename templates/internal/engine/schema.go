@@ -34,6 +34,7 @@ type Shape struct {
 
 	Required bool
 	Nullable bool
+	OmitZero bool   // optional, and not valid at its zero value, though it lacks omitempty
 	Pointer  bool   // so an empty value differs from none
 	Default  string // as JSON
 	Micro    bool   // a time with microseconds

@@ -33,7 +33,14 @@ spec:
           status:
             properties:
               phase:
+                enum:
+                - Running
+                - Stopped
                 type: string
+              port:
+                format: int32
+                minimum: 1
+                type: integer
             type: object
         type: object
     served: true

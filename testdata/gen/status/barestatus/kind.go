@@ -19,5 +19,12 @@ var kind = &engine.Kind[shapesv1.Bare, shapesv1.BareStatus]{
 	Meta:   func(obj *shapesv1.Bare) *metav1.ObjectMeta { return &obj.ObjectMeta },
 	Status: func(obj *shapesv1.Bare) *shapesv1.BareStatus { return &obj.Status },
 	Root:   engine.Shape{Struct: "BareStatus"},
-	Schema: engine.Schema{},
+	Schema: engine.Schema{
+		"BareStatus": {
+			Fields: map[string]engine.Shape{
+				"phase": {OmitZero: true},
+				"port":  {OmitZero: true},
+			},
+		},
+	},
 }

@@ -17,4 +17,5 @@ type Part = engine.Part[shapesv1.Bare]
 // The fields of the status, each as a whole.
 var (
 	FieldPhase = engine.Field[shapesv1.Bare]("phase")
+	FieldPort  = engine.Field[shapesv1.Bare]("port")
 )

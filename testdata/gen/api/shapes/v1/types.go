@@ -104,8 +104,14 @@ type Bare struct {
 	Status BareStatus `json:"status,omitempty"`
 }
 
+// BareStatus has optional fields that lack omitempty and are not valid at zero.
 type BareStatus struct {
-	Phase string `json:"phase,omitempty"`
+	// +optional
+	// +kubebuilder:validation:Enum=Running;Stopped
+	Phase string `json:"phase"`
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	Port int32 `json:"port"`
 }
 
 // Strict has required fields and defaults.

@@ -28,7 +28,7 @@ type fault struct {
 func run(pass *rule.Pass) {
 	reported := map[fault]bool{}
 	blamed := map[string]bool{} // the assignments that have a finding of their own
-	atCalls := map[*flow.Store]rule.Finding{}
+	var atCalls []atCall
 	for _, fn := range pass.Flow.Functions {
 		stores := slices.Clone(pass.Flow.Stores(fn))
 		slices.SortStableFunc(stores, func(a, b *flow.Store) int { return int(a.At.Pos() - b.At.Pos()) })
@@ -54,27 +54,31 @@ func run(pass *rule.Pass) {
 					Pos:     flow.Pos(store.At),
 					Message: message(pass, store, shared),
 					// Code that copies on some paths often keeps a flag that says which.
-					Strict: slices.ContainsFunc(local, func(o flow.Origin) bool { return o.Copied && sameObject(o, local) }),
+					Strict: slices.ContainsFunc(targets, func(o flow.Origin) bool { return o.Copied && o.Value == shared.Value && o.Where == shared.Where }),
 					Fix:    copyFirst(pass, store, local),
 				}
 				if store.Direct() {
 					blamed[pass.Flow.WhereStored(store)] = true
 					pass.Report(finding)
 				} else {
-					atCalls[store] = finding
+					atCalls = append(atCalls, atCall{store, finding})
 				}
 			}
 		}
 	}
-	for store, finding := range atCalls {
-		if !blamed[pass.Flow.WhereStored(store)] {
-			pass.Report(finding)
+	for _, call := range atCalls {
+		if where := pass.Flow.WhereStored(call.store); !blamed[where] {
+			pass.Report(call.finding)
+			// A helper of another package is reported once, at its first call.
+			blamed[where] = !call.finding.Strict && pass.Flow.LeavesPackage(call.store.At)
 		}
 	}
 }
 
-func sameObject(copied flow.Origin, targets []flow.Origin) bool {
-	return slices.ContainsFunc(targets, func(o flow.Origin) bool { return !o.Copied && o.Value == copied.Value })
+// An atCall is a finding about what a callee stores.
+type atCall struct {
+	store   *flow.Store
+	finding rule.Finding
 }
 
 // isLineToChange picks one level of a call chain. A helper that only ever gets

@@ -2,6 +2,7 @@ package conflict
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -136,10 +137,18 @@ func (p *Package) retryLoop(site ssa.CallInstruction) map[*ssa.BasicBlock]bool {
 			}
 		}
 	}
-	if again && (successTested && !successAgain || !successTested && !otherAgain) {
+	if again && !p.takesElements(site, loop) && (successTested && !successAgain || !successTested && !otherAgain) {
 		return loop
 	}
 	return nil
+}
+
+// takesElements reports whether a loop gives a call another object each time.
+func (p *Package) takesElements(site ssa.CallInstruction, loop map[*ssa.BasicBlock]bool) bool {
+	return slices.ContainsFunc(site.Common().Args, func(arg ssa.Value) bool {
+		picked, ok := library.Unwrap(arg).(ssa.Instruction)
+		return ok && loop[picked.Block()] && library.IsObject(arg.Type()) && strings.Contains(string(p.flow.PlaceOf(arg).Path), "[]")
+	})
 }
 
 // innermostLoop returns the blocks of the smallest natural loop around a block.

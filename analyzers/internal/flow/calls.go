@@ -19,14 +19,39 @@ type Call struct {
 	Args   []ssa.Value   // one for each parameter, the receiver first
 	// Callback means that the caller got the callee as an argument.
 	Callback bool
+
+	oneOfMany bool // callbacks that this site calls
 }
 
-// Arg returns the argument for a parameter of the callee, or nil.
+// Arg returns the argument for a parameter of the callee, or nil if it is not
+// known. A helper that hands its own parameter to its callback pairs each
+// caller's value with that caller's callback, which one edge cannot say.
 func (c Call) Arg(param *ssa.Parameter) ssa.Value {
-	if i := slices.Index(c.Body.Params, param); i >= 0 && i < len(c.Args) {
+	if i := slices.Index(c.Body.Params, param); i >= 0 && i < len(c.Args) && (!c.oneOfMany || !passedThrough(c.Args[i])) {
 		return c.Args[i]
 	}
 	return nil
+}
+
+// passedThrough reports whether v is a parameter or a captured variable, or a
+// part or copy of one.
+func passedThrough(v ssa.Value) bool {
+	switch v := library.Unwrap(v).(type) {
+	case *ssa.Parameter, *ssa.FreeVar:
+		return true
+	case *ssa.UnOp:
+		return passedThrough(v.X)
+	case *ssa.FieldAddr:
+		return passedThrough(v.X)
+	case *ssa.TypeAssert:
+		return passedThrough(v.X)
+	case *ssa.Extract:
+		return passedThrough(v.Tuple)
+	case *ssa.Call:
+		args := library.Args(&v.Call)
+		return len(args) == 1 && library.Transfers(&v.Call) != nil && passedThrough(args[0])
+	}
+	return false
 }
 
 // local reports whether a function calls a closure of its own.
@@ -134,6 +159,7 @@ func (p *Package) indexInstruction(instr ssa.Instruction) {
 			}
 		}
 	case *ssa.MakeInterface:
+		p.noteConversion(instr)
 		if named := library.Named(instr.X.Type()); named != nil && named.Obj().Pkg() != p.pass.Pkg && p.inProject(named.Obj()) {
 			p.addConcrete(named)
 		}
@@ -182,8 +208,9 @@ func (p *Package) resolveCall(site ssa.CallInstruction) []Call {
 		return p.dispatch(Call{Site: site, Callee: callee, Body: p.bodyOf(callee), Args: args}, common.Value.Type())
 	}
 	var calls []Call
-	for _, held := range p.functionValues(common.Value) {
-		call := Call{Site: site, Callee: held.declared, Body: held.body, Args: args, Callback: held.callback}
+	values := p.functionValues(common.Value)
+	for _, held := range values {
+		call := Call{Site: site, Callee: held.declared, Body: held.body, Args: args, Callback: held.callback, oneOfMany: held.callback && len(values) > 1}
 		if held.receiver != nil {
 			call.Args = append([]ssa.Value{held.receiver}, args...)
 		}

@@ -64,6 +64,8 @@ type Package struct {
 	next        map[*ssa.Function][]*ssa.Function
 	clientCalls map[ssa.CallInstruction]library.Call
 	concrete    []*types.Named
+	conversions map[*types.Named][]*types.Named // from a type to interfaces
+	converted   map[*types.Named]bool           // the interfaces among those
 	dispatched  map[dispatchKey][]*types.Func
 	implemented map[*ssa.Function][]*types.Func
 	reconciling map[*ssa.Function]bool
@@ -109,6 +111,8 @@ func newPackage(pass *analysis.Pass) *Package {
 		callers:     map[*ssa.Function][]Call{},
 		next:        map[*ssa.Function][]*ssa.Function{},
 		clientCalls: map[ssa.CallInstruction]library.Call{},
+		conversions: map[*types.Named][]*types.Named{},
+		converted:   map[*types.Named]bool{},
 		dispatched:  map[dispatchKey][]*types.Func{},
 		implemented: map[*ssa.Function][]*types.Func{},
 		reconciling: map[*ssa.Function]bool{},

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -37,12 +39,38 @@ func (p *Package) implementations(receiver types.Type, method *types.Func) []*ty
 	for _, named := range p.concrete {
 		obj, _, _ := types.LookupFieldOrMethod(named, true, method.Pkg(), method.Name())
 		candidate, ok := obj.(*types.Func)
-		if ok && !types.IsInterface(candidate.Signature().Recv().Type()) && implements(named, receiver) && !slices.Contains(methods, candidate.Origin()) {
+		if ok && !types.IsInterface(candidate.Signature().Recv().Type()) && implements(named, receiver) && !p.wiredElsewhere(named, receiver) && !slices.Contains(methods, candidate.Origin()) {
 			methods = append(methods, candidate.Origin())
 		}
 	}
 	p.dispatched[key] = methods
 	return methods
+}
+
+func (p *Package) noteConversion(conversion *ssa.MakeInterface) {
+	from, to := library.Named(conversion.X.Type()), library.Named(conversion.Type())
+	if from != nil && to != nil && p.inProject(to.Obj()) {
+		p.conversions[from.Origin()] = union(p.conversions[from.Origin()], []*types.Named{to.Origin()})
+		p.converted[to.Origin()] = true
+	}
+}
+
+// wiredElsewhere reports whether a type fits an interface by chance: the package
+// puts other types in that interface, and this type only in unrelated ones.
+func (p *Package) wiredElsewhere(named *types.Named, receiver types.Type) bool {
+	iface := library.Named(receiver)
+	if iface == nil || !p.converted[iface.Origin()] || len(p.conversions[named]) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(p.conversions[named], func(to *types.Named) bool { return embeds(to, iface.Origin()) })
+}
+
+// embeds reports whether an interface is another, or is declared in terms of it.
+func embeds(outer, inner *types.Named) bool {
+	iface, ok := outer.Underlying().(*types.Interface)
+	return outer.Origin() == inner || ok && slices.ContainsFunc(slices.Collect(iface.EmbeddedTypes()), func(t types.Type) bool {
+		return library.Named(t) != nil && embeds(library.Named(t), inner)
+	})
 }
 
 // implements is types.Implements for a pointer to named. Where type parameters

@@ -76,7 +76,7 @@ func (p *Package) suppliers(o Origin) (onward []question, open bool) {
 			}
 		}
 		if len(callers) > 0 && len(p.Names(v.Parent())) == 0 {
-			return onward, false
+			return onward, len(onward) < len(callers)
 		}
 		wired := p.wiring(v.Type(), o.Path)
 		return append(onward, wired...), len(wired) == 0

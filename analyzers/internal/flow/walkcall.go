@@ -92,7 +92,7 @@ func (w *walk) intoSources(sources []source, args []ssa.Value, site ssa.Instruct
 			w.follow(args[s.Param], s.Path.Append(rest), site, onward)
 		default:
 			origin := Origin{Kind: s.Kind, Value: call, Path: s.Path, Copied: s.Copied, Derived: s.Derived, Literal: s.Literal, Where: s.Where}
-			if s.Kind.FromServer() && w.p.leavesPackage(site) {
+			if s.Kind.FromServer() && w.p.LeavesPackage(site) {
 				origin.Where = w.p.Where(site.Pos()) // the reader knows this call, not the library behind it
 			}
 			if !s.Derived {
@@ -109,7 +109,8 @@ func (w *walk) intoSources(sources []source, args []ssa.Value, site ssa.Instruct
 	}
 }
 
-func (p *Package) leavesPackage(site ssa.Instruction) bool {
+// LeavesPackage reports whether a call names a function of another package.
+func (p *Package) LeavesPackage(site ssa.Instruction) bool {
 	callee := library.Callee(site.(ssa.CallInstruction).Common())
 	return callee != nil && callee.Pkg() != p.pass.Pkg
 }

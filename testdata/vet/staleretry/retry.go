@@ -196,3 +196,15 @@ func (c *controller) readInTest(ctx context.Context, w *api.Widget) error {
 		return apierrors.IsConflict(err) && c.reader.Get(ctx, client.ObjectKeyFromObject(w), w) == nil
 	}, func() error { return c.Update(ctx, w) })
 }
+
+func (c *controller) conflictsIgnored(ctx context.Context, all []*api.Widget) error {
+	for _, w := range all {
+		if err := c.Update(ctx, w); err != nil && !apierrors.IsConflict(err) {
+			return err
+		}
+		if w.Name == "last" {
+			break
+		}
+	}
+	return nil
+}

@@ -1,6 +1,6 @@
 // Package templates holds the part of statusgen's output that does not depend
 // on the user's types. It is ordinary Go, compiled and tested here, and copied
-// out with only its header and import paths changed.
+// out with only a header added.
 package templates
 
 import "embed"

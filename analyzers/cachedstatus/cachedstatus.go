@@ -96,7 +96,8 @@ func (c *checker) checkHelper(site ssa.CallInstruction) {
 		}
 		for _, helper := range fact.Updates {
 			u := update{site: site, where: helper.Where, foreign: true}
-			origins := []flow.Origin{{Kind: flow.ClientRead, Value: site.Value(), Where: helper.Read}}
+			read, _ := site.(ssa.Value) // nil for go and defer
+			origins := []flow.Origin{{Kind: flow.ClientRead, Value: read, Where: helper.Read}}
 			switch {
 			case helper.Param >= len(call.Args):
 				continue

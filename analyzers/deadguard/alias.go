@@ -60,10 +60,18 @@ func (c *checker) identical(sides [2]ssa.Value, at ssa.Instruction) bool {
 			if _, call := v.(*ssa.Call); !ok || call {
 				return false
 			}
-			if _, load := v.(*ssa.UnOp); load && !c.quietBetween(instr, at) {
+			operands := instr.Operands(nil)
+			if len(operands) == 0 {
 				return false
 			}
-			v = *instr.Operands(nil)[0]
+			_, load := v.(*ssa.UnOp)
+			if load && c.Flow.PlaceOf(v) == (flow.Place{Root: place.Root}) {
+				break // a captured variable that is assigned once
+			}
+			if load && !quietBetween(instr, at) {
+				return false
+			}
+			v = *operands[0]
 		}
 	}
 	return true
@@ -91,7 +99,7 @@ func (c *checker) justAssigned(test comparison, side int) bool {
 }
 
 // quietBetween reports whether nothing is called or assigned between two instructions of a block.
-func (c *checker) quietBetween(first, second ssa.Instruction) bool {
+func quietBetween(first, second ssa.Instruction) bool {
 	instrs := first.Block().Instrs
 	return first.Block() == second.Block() && !slices.ContainsFunc(instrs[slices.Index(instrs, first):slices.Index(instrs, second)], func(instr ssa.Instruction) bool {
 		switch instr.(type) {

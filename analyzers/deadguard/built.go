@@ -105,8 +105,6 @@ func (c *checker) builtAt(pair pairing) string {
 	return ""
 }
 
-func fromServer(o flow.Origin) bool { return o.Kind.FromServer() }
-
 func fromCaller(o flow.Origin) bool { return o.Param() != nil }
 
 // gapsOf returns what the built side lacks and the live side has. Where that
@@ -114,16 +112,16 @@ func fromCaller(o flow.Origin) bool { return o.Param() != nil }
 func (c *checker) gapsOf(pair pairing) []gap {
 	var live []flow.Origin
 	if pair.live.Value != nil {
-		if live = c.trace(pair.live, "", pair.at); !slices.ContainsFunc(live, fromServer) && !slices.ContainsFunc(live, fromCaller) {
+		if live = c.trace(pair.live, "", pair.at); !slices.ContainsFunc(live, flow.Origin.FromServer) && !slices.ContainsFunc(live, fromCaller) {
 			return nil
 		}
 	}
-	isRead := pair.live.Value == nil || slices.ContainsFunc(live, fromServer)
+	isRead := pair.live.Value == nil || slices.ContainsFunc(live, flow.Origin.FromServer)
 	kind := c.kindOf(pair, live)
 	var gaps []gap
 	if isRead && (kind != nil || isAnyObject(pair.built)) {
 		gaps = slices.DeleteFunc(c.survey(pair, kind, false), func(g gap) bool {
-			return pair.live.Value != nil && !slices.ContainsFunc(c.trace(pair.live, g.path, pair.at), fromServer)
+			return pair.live.Value != nil && !slices.ContainsFunc(c.trace(pair.live, g.path, pair.at), flow.Origin.FromServer)
 		})
 	}
 	if len(gaps) == 0 {
@@ -135,7 +133,7 @@ func (c *checker) gapsOf(pair pairing) []gap {
 // kindOf returns the kind of the object that the live side belongs to, or nil.
 func (c *checker) kindOf(pair pairing, live []flow.Origin) *types.Named {
 	for _, o := range live {
-		if kind := object.KindRead(c.Flow, o); kind != nil && fromServer(o) {
+		if kind := object.KindRead(c.Flow, o); kind != nil && o.FromServer() {
 			return kind
 		}
 	}
@@ -160,7 +158,7 @@ func (c *checker) survey(pair pairing, kind *types.Named, withCallers bool) []ga
 	}
 	s.isLive = func(o flow.Origin) bool {
 		read := object.KindRead(c.Flow, o)
-		return fromServer(o) && (read == nil || read == kind || kind == nil)
+		return o.FromServer() && (read == nil || read == kind || kind == nil)
 	}
 	s.origins = func(path flow.Path) []flow.Origin {
 		return slices.DeleteFunc(c.trace(pair.built, path, pair.at), func(o flow.Origin) bool {
@@ -172,10 +170,8 @@ func (c *checker) survey(pair pairing, kind *types.Named, withCallers bool) []ga
 		s.walkMetadata(t)
 	}
 	s.walk(t, "", false)
-	// A manifest may well spell out a default or two.
-	const fewDefaults = 2
-	certain := slices.DeleteFunc(slices.Clone(s.gaps), func(g gap) bool { return g.doubtful })
-	if len(certain) <= fewDefaults && slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool { return o.Kind == flow.Computed }) {
+	// What is decoded may be a manifest that spells the defaults out, or a backup of live objects.
+	if slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool { return o.Kind == flow.Computed || o.Kind == flow.Unknown }) {
 		for i, g := range s.gaps {
 			s.gaps[i].doubtful = g.presumed
 		}
@@ -196,7 +192,7 @@ func inherits(o flow.Origin, path flow.Path) bool {
 
 // mixesIn reports whether a value is computed out of view from the live object.
 func (c *checker) mixesIn(s *survey) bool {
-	isSameKind := func(o flow.Origin) bool { return fromServer(o) && object.KindRead(c.Flow, o) == s.kind }
+	isSameKind := func(o flow.Origin) bool { return o.FromServer() && object.KindRead(c.Flow, o) == s.kind }
 	return slices.ContainsFunc(s.origins(""), func(o flow.Origin) bool {
 		call, ok := o.Value.(*ssa.Call)
 		return ok && (o.Kind == flow.Computed || o.Kind == flow.Unknown) && slices.ContainsFunc(library.Args(&call.Call), func(arg ssa.Value) bool {

@@ -158,7 +158,7 @@ func (c *checker) storesNow(store *flow.Store) string {
 // checkMutatedClock reports a mutate function that always stamps the time.
 func (c *checker) checkMutatedClock(edit object.Edit) bool {
 	where := c.storesNow(edit.Store)
-	if where == "" || slices.ContainsFunc(append(slices.Clip(edit.Via), edit.Store.At), c.conditional) {
+	if where == "" || slices.ContainsFunc(edit.Sites(), c.conditional) {
 		return false
 	}
 	c.Reportf(flow.Pos(edit.Store.At), "after the mutate function %s holds the current time, taken at %s, so it always differs and every pass writes; stamp the time only when something else changed",

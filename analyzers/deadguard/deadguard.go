@@ -1,4 +1,4 @@
-// Package deadguard defines an analyzer that reports tests for a change that
+// Package deadguard reports tests for a change that
 // always give the same answer.
 package deadguard
 

@@ -98,7 +98,7 @@ func (s *survey) defaultOf(owner types.Type, field *types.Var, path flow.Path, p
 	if s.marked(field) {
 		// What was read from another custom resource has been filled in there.
 		return library.Default{Field: field.Name()}, !slices.ContainsFunc(parents, func(o flow.Origin) bool {
-			return fromServer(o) || fromCaller(o) && cmp.Or(object.Kind(o.Value.Type()), s.kind) != s.kind
+			return o.FromServer() || fromCaller(o) && cmp.Or(object.Kind(o.Value.Type()), s.kind) != s.kind
 		})
 	}
 	if named := library.Named(owner); named != nil {

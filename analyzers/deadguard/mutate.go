@@ -102,7 +102,7 @@ func (c *checker) gapsAssigned(edit object.Edit) []gap {
 	}
 	s := &survey{checker: c, kind: edit.Kind}
 	s.isLive = func(o flow.Origin) bool {
-		return edit.Holds(o) || fromServer(o) && cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind
+		return edit.Holds(o) || o.FromServer() && cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind
 	}
 	s.origins = func(path flow.Path) []flow.Origin {
 		origins := c.Flow.Assigned(edit.Store, path)

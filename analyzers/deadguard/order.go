@@ -18,11 +18,11 @@ func (c *checker) checkMapOrder() {
 	for _, fn := range c.Flow.Functions {
 		for _, site := range c.Flow.Calls(fn) {
 			call, ok := site.(*ssa.Call)
-			if !ok || !library.ListsMap(&call.Call) && (!isBuiltin(call, "append") || !c.accumulatesOverMap(call)) {
+			if !ok || !library.ListsMap(&call.Call) && (!library.CallsBuiltin(call, "append") || !c.accumulatesOverMap(call)) {
 				continue
 			}
 			name := "the list"
-			if isBuiltin(call, "append") {
+			if library.CallsBuiltin(call, "append") {
 				name = rule.Name(c.ArgExpr(call, call.Call.Args[0]), name)
 			}
 			s := &spread{checker: c, seen: map[ssa.Value]bool{}}
@@ -41,11 +41,6 @@ func (c *checker) checkMapOrder() {
 	}
 }
 
-func isBuiltin(call *ssa.Call, name string) bool {
-	builtin, ok := call.Call.Value.(*ssa.Builtin)
-	return ok && builtin.Name() == name
-}
-
 // accumulatesOverMap reports whether an append adds to one list in every round
 // of a loop over a map. Under a test, it may add no more than one element.
 func (c *checker) accumulatesOverMap(call *ssa.Call) bool {
@@ -59,7 +54,7 @@ func (c *checker) accumulatesOverMap(call *ssa.Call) bool {
 			made, ok := list.Root.(ssa.Instruction)
 			outside := !ok || !test.Taken().Dominates(made.Block())
 			if phi, ok := list.Root.(*ssa.Phi); ok && !outside {
-				outside = slices.ContainsFunc(c.Flow.Origins(phi, "", call), func(o flow.Origin) bool { return o.Value == call }) && c.carriedBy(next.Block(), phi.Comment)
+				outside = slices.ContainsFunc(c.Flow.Origins(phi, "", call), func(o flow.Origin) bool { return o.Value == call }) && carriedBy(next.Block(), phi.Comment)
 			}
 			_, keyed := call.Call.Args[0].(*ssa.Lookup)
 			return outside && !keyed && !picksOne(c.Flow.Holds(call), next)
@@ -69,7 +64,7 @@ func (c *checker) accumulatesOverMap(call *ssa.Call) bool {
 }
 
 // carriedBy reports whether a variable lives across the rounds of a loop.
-func (c *checker) carriedBy(header *ssa.BasicBlock, variable string) bool {
+func carriedBy(header *ssa.BasicBlock, variable string) bool {
 	return slices.ContainsFunc(header.Instrs, func(instr ssa.Instruction) bool {
 		phi, ok := instr.(*ssa.Phi)
 		return ok && phi.Comment == variable
@@ -148,7 +143,7 @@ func (s *spread) result(site ssa.CallInstruction, index int) {
 
 func (s *spread) call(call *ssa.Call, list ssa.Value) {
 	switch {
-	case isBuiltin(call, "append"), library.KeepsOrder(&call.Call):
+	case library.CallsBuiltin(call, "append"), library.KeepsOrder(&call.Call):
 		s.follow(call)
 	case library.Sorts(&call.Call):
 		s.sorted = true

@@ -71,7 +71,7 @@ func halfWrite(pass *rule.Pass, request flow.Request) (write, bool) {
 		return w, false
 	}
 	if request.Status {
-		return w, !isBuiltIn(w.kind)
+		return w, !isDescribed(w.kind)
 	}
 	return w, hasSubresource(pass, w.kind, request)
 }

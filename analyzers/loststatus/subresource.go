@@ -50,7 +50,7 @@ func hasSubresource(pass *rule.Pass, kind *types.Named, request flow.Request) bo
 	switch {
 	case flow.Path(".Status").TypeIn(kind) == nil:
 		return false
-	case isBuiltIn(kind):
+	case isDescribed(kind):
 		// A kubelet registers its Node with a status, and a review is a question.
 		return !strings.HasSuffix(kind.Obj().Name(), "Review") && (kind.Obj().Name() != "Node" || request.Verb != library.Create)
 	case pass.ImportObjectFact(kind.Obj(), &fact):
@@ -60,7 +60,7 @@ func hasSubresource(pass *rule.Pass, kind *types.Named, request flow.Request) bo
 	return client != nil && !request.InPlace && library.Method(client.Type(), "UpdateStatus") != nil
 }
 
-func isBuiltIn(kind *types.Named) bool {
+func isDescribed(kind *types.Named) bool {
 	return library.Described(library.PathOf(kind.Obj()))
 }
 

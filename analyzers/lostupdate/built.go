@@ -112,7 +112,7 @@ func (c *checker) newSearch(pos token.Pos) search { return search{c, pos, map[*s
 
 func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) {
 	identity := s.guards.Ask(s.Flow.Origins, ref.Value, ref.Path.Append(object.Identity), at)
-	if slices.ContainsFunc(identity, fromServer) || s.knownStored(ref, at) {
+	if slices.ContainsFunc(identity, flow.Origin.FromServer) || s.knownStored(ref, at) {
 		return loss{}, false
 	}
 	foreign := func(o flow.Origin) bool {
@@ -165,7 +165,7 @@ func (s search) traceCallers(o flow.Origin, sent send) (loss, bool) {
 	}
 	if sent.CopiedAt != "" {
 		traced := s.Flow.Continue([]flow.Origin{o})
-		return loss{send: sent}, len(callers) == 0 && !slices.ContainsFunc(traced, fromServer)
+		return loss{send: sent}, len(callers) == 0 && !slices.ContainsFunc(traced, flow.Origin.FromServer)
 	}
 	for _, name := range s.Flow.Names(param.Parent()) {
 		if !s.Suppressed(s.pos) {
@@ -209,8 +209,6 @@ func (c *checker) whereSet(ref flow.Ref, at ssa.Instruction) string {
 	}
 	return cmp.Or(where, c.Flow.Where(flow.Pos(at)))
 }
-
-func fromServer(o flow.Origin) bool { return o.Kind.FromServer() }
 
 func isSet(o flow.Origin) bool { return !object.IsZero(o) }
 

@@ -1,4 +1,4 @@
-// Package lostupdate defines an analyzer that reports updates that erase what
+// Package lostupdate reports updates that erase what
 // others wrote.
 package lostupdate
 

@@ -43,7 +43,7 @@ func (c *checker) checkMapsSent(request flow.Request) {
 		if live == nil {
 			live = c.Flow.Continue(c.guards.Ask(c.Flow.Origins, ref.Value, ref.Path.Append(object.Identity), request.At))
 		}
-		if slices.ContainsFunc(live, fromServer) {
+		if slices.ContainsFunc(live, flow.Origin.FromServer) {
 			c.checkMap(edit, live)
 		}
 	}
@@ -53,7 +53,7 @@ func (c *checker) checkMapsSent(request flow.Request) {
 // given origins, or is that of a mutate function.
 func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 	isRead := func(o flow.Origin) bool {
-		return fromServer(o) && (edit.Kind == nil || cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind)
+		return o.FromServer() && (edit.Kind == nil || cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind)
 	}
 	for _, where := range c.replacements(edit, live) {
 		if c.reported[where+string(edit.Path)] || !edit.Store.Direct() && c.SuppressedInHelper(where) || c.Suppressed(flow.Pos(edit.Store.At)) {
@@ -117,7 +117,7 @@ func (c *checker) exportReplacements() {
 
 // knownEmpty reports whether the edit is made only if the map is empty or the object is new.
 func (c *checker) knownEmpty(edit object.Edit) bool {
-	for _, at := range append(edit.Via, edit.Store.At) {
+	for _, at := range edit.Sites() {
 		for _, test := range c.Flow.Holds(at) {
 			tested := guard.Emptied(test)
 			if tested == nil {

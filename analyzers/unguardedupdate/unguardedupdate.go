@@ -1,4 +1,4 @@
-// Package unguardedupdate defines an analyzer that reports updates that are
+// Package unguardedupdate reports updates that are
 // sent whether or not the object changed.
 package unguardedupdate
 

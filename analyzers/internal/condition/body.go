@@ -150,16 +150,11 @@ func (b *body) literalElement(store *ssa.Store, array ssa.Value) {
 
 func appendOf(elements *ssa.Slice) *ssa.Call {
 	for _, user := range *elements.Referrers() {
-		if call, ok := user.(*ssa.Call); ok && isBuiltin(call, "append") && call.Call.Args[1] == elements {
+		if call, ok := user.(*ssa.Call); ok && library.CallsBuiltin(call, "append") && call.Call.Args[1] == elements {
 			return call
 		}
 	}
 	return nil
-}
-
-func isBuiltin(call ssa.CallInstruction, name string) bool {
-	builtin, ok := call.Common().Value.(*ssa.Builtin)
-	return ok && builtin.Name() == name
 }
 
 // destination reports whether a new list is kept: assigned, returned, or handed
@@ -180,10 +175,10 @@ func (b *body) destination(list ssa.Value) (holder *ssa.Store, kept bool) {
 				}
 				kept = true
 			case *ssa.Call:
-				if isBuiltin(user, "append") {
+				if library.CallsBuiltin(user, "append") {
 					next = user
 				} else if callee := library.Callee(&user.Call); callee != nil && !b.spreads(user, list) {
-					kept = kept || strings.Contains(callee.Name(), "Condition") && !isBool(user.Type()) || len(b.Callee(user).Effects) > 0 && !isBool(user.Type())
+					kept = kept || strings.Contains(callee.Name(), "Condition") && !library.IsBool(user.Type()) || len(b.Callee(user).Effects) > 0 && !library.IsBool(user.Type())
 				}
 			}
 			if next != nil && !seen[next] {
@@ -258,7 +253,7 @@ func isLiteral(list ssa.Value) bool {
 	case *ssa.Slice, *ssa.Phi:
 		return true
 	case *ssa.Call:
-		return isBuiltin(list, "append")
+		return library.CallsBuiltin(list, "append")
 	}
 	return false
 }
@@ -294,8 +289,6 @@ func isZero(v ssa.Value) bool {
 	c, ok := v.(*ssa.Const)
 	return ok && c.Value != nil && c.Value.String() == "0"
 }
-
-func isBool(t types.Type) bool { return types.Identical(t.Underlying(), types.Typ[types.Bool]) }
 
 // comparison adds a search for a type.
 func (b *body) comparison(test *ssa.BinOp) {

@@ -33,7 +33,7 @@ func (b *body) call(site ssa.CallInstruction) {
 		}
 	}
 	// Looking the type up in a set, or folding its case, is a search too.
-	if v := site.Value(); v != nil && isBool(v.Type()) && b.Callee(site).empty() {
+	if v := site.Value(); v != nil && library.IsBool(v.Type()) && b.Callee(site).empty() {
 		for _, arg := range args {
 			b.keyedBy(site, arg)
 		}
@@ -48,7 +48,7 @@ func (b *body) listCall(site ssa.CallInstruction) {
 			b.deletions[predicate] = site
 		}
 	}
-	if !isBuiltin(site, "append") || library.Elements(site.Common().Args[1]) != nil {
+	if !library.CallsBuiltin(site, "append") || library.Elements(site.Common().Args[1]) != nil {
 		return
 	}
 	list, more := site.Common().Args[0], site.Common().Args[1]

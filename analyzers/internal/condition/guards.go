@@ -55,7 +55,7 @@ func (m *Model) Tested(instr ssa.Instruction) Field {
 		tested |= m.examines(branch.Cond)
 	}
 	for _, site := range m.flow.RunSites(instr.Parent()) {
-		if _, exit := site.(ssa.CallInstruction); exit {
+		if _, isCall := site.(ssa.CallInstruction); isCall {
 			tested |= m.Tested(site)
 		}
 	}
@@ -103,7 +103,7 @@ func (m *Model) examinesDefinition(v ssa.Value) (fields Field) {
 		if v.Op != token.MUL {
 			return m.examines(v.X)
 		}
-		if isBool(v.Type()) { // a flag in memory
+		if library.IsBool(v.Type()) { // a flag in memory
 			for _, store := range m.flow.Reaching(v.X, "*", v) {
 				fields |= m.Tested(store.Inner)
 				if store.Value != nil {
@@ -121,7 +121,7 @@ func (m *Model) examinesDefinition(v ssa.Value) (fields Field) {
 				fields |= field
 			} else if predicate, ok := arg.(*ssa.Function); ok {
 				fields |= m.examinesResults(predicate)
-			} else if _, builtin := v.Call.Value.(*ssa.Builtin); builtin || isString(arg.Type()) {
+			} else if _, builtin := v.Call.Value.(*ssa.Builtin); builtin || library.IsString(arg.Type()) {
 				fields |= m.examines(arg)
 			}
 		}
@@ -220,7 +220,7 @@ func (m *Model) TestsIn(v ssa.Value) (tests []Use) {
 				tests = append(tests, use)
 			}
 		}
-		if phi, ok := v.(*ssa.Phi); ok && isBool(v.Type()) {
+		if phi, ok := v.(*ssa.Phi); ok && library.IsBool(v.Type()) {
 			for i := range phi.Edges {
 				for _, branch := range m.Chooses(phi, i) {
 					visit(branch.Cond)

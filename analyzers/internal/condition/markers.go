@@ -146,7 +146,7 @@ func (m *Model) exportMarkers() {
 
 func (m *Model) exportTypeMarkers(spec *ast.TypeSpec, doc *ast.CommentGroup) {
 	export := func(name *ast.Ident, doc *ast.CommentGroup) {
-		if object, limits := m.pass.TypesInfo.Defs[name], new(Limits); object != nil && isString(object.Type()) && limits.parse(doc) {
+		if object, limits := m.pass.TypesInfo.Defs[name], new(Limits); object != nil && library.IsString(object.Type()) && limits.parse(doc) {
 			m.pass.ExportObjectFact(object, limits)
 		}
 	}

@@ -36,7 +36,7 @@ func (p *printed) read(v ssa.Value, path flow.Path, at ssa.Instruction) {
 	}
 	origins := p.m.flow.Origins(v, path, at)
 	t := path.TypeIn(v.Type())
-	isText := t != nil && isString(t)
+	isText := t != nil && library.IsString(t)
 	// A time that may also be the stored one is recorded once.
 	if t != nil && isTime(t) && slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Kind == flow.Clock }) &&
 		slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Kind == flow.Parameter || o.Kind.FromServer() }) {
@@ -92,7 +92,7 @@ func (p *printed) helper(site *ssa.Call) {
 // describeText learns the clocks and JSON in the text that a function returns.
 // Of its parameters only times are kept, or every formatter would need a fact.
 func (b *body) describeText(s *Summary) {
-	if results := b.fn.Signature.Results(); results.Len() == 0 || !isString(results.At(0).Type()) {
+	if results := b.fn.Signature.Results(); results.Len() == 0 || !library.IsString(results.At(0).Type()) {
 		return
 	}
 	for _, ret := range b.flow.Exits(b.fn) {

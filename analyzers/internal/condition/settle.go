@@ -85,7 +85,7 @@ func (b *body) learnFilter() {
 	}
 	searched := false
 	for i, use := range b.uses {
-		if _, own := use.At.(ssa.CallInstruction); use.Op == Test && !own {
+		if _, isCall := use.At.(ssa.CallInstruction); use.Op == Test && !isCall {
 			searched = true
 			if filters {
 				b.uses[i].Op = Remove
@@ -229,7 +229,7 @@ func (b *body) guardAppend(use *Use, lookups []Use) {
 		use.Traits |= Occasional
 	}
 	call, isAppend := use.At.(*ssa.Call)
-	isAppend = isAppend && isBuiltin(call, "append")
+	isAppend = isAppend && library.CallsBuiltin(call, "append")
 	for _, lookup := range lookups {
 		if lookup.At == use.At || !lookup.Type.Overlaps(use.Type) || !b.Before(lookup.At, use.At) {
 			continue

@@ -62,7 +62,7 @@ func Of(t types.Type) *types.Named {
 		return nil
 	}
 	typ, status := Lookup(named, Type), Lookup(named, Status)
-	if typ == nil || status == nil || !isString(typ.Type()) || !isString(status.Type()) {
+	if typ == nil || status == nil || !library.IsString(typ.Type()) || !library.IsString(status.Type()) {
 		return nil
 	}
 	// A plain string does not list its values, so the rest has to tell.
@@ -144,11 +144,6 @@ func ListIn(t types.Type) (flow.Path, bool) {
 func isPointer(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Pointer)
 	return ok
-}
-
-func isString(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
 }
 
 // hasTrue reports whether t is declared with a constant "True".

@@ -61,7 +61,7 @@ func (m *Model) learn(s *state, branch flow.Branch) bool {
 	enclosed := branch.Taken().Comment != "if.done"
 	for _, operand := range operands {
 		call, _ := flow.CallOf(operand)
-		if call != nil && isBuiltin(call, "len") && isZero(operands[len(operands)-1]) {
+		if call != nil && library.CallsBuiltin(call, "len") && isZero(operands[len(operands)-1]) {
 			operand, call = call.Call.Args[0], nil
 		}
 		path := string(m.flow.PlaceOf(operand).Path)
@@ -77,7 +77,7 @@ func (m *Model) learn(s *state, branch flow.Branch) bool {
 			strings.Contains(path, ".Status.") && !strings.HasSuffix(path, "Generation") && !strings.Contains(path, "[]") && field == 0 && (equal || enclosed),
 			strings.Contains(path, ".Annotations[]") && enclosed:
 			s.phases = append(slices.Clip(s.phases), m.KindOf(operand))
-		case call != nil && isBool(operand.Type()) && enclosed && m.subjectOf(call) != nil:
+		case call != nil && library.IsBool(operand.Type()) && enclosed && m.subjectOf(call) != nil:
 			s.phases = append(slices.Clip(s.phases), m.KindOf(m.subjectOf(call)))
 		default:
 			continue

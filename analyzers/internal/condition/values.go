@@ -115,7 +115,7 @@ func printsBool(o flow.Origin) bool {
 	call, ok := o.Value.(*ssa.Call)
 	if ok && library.CalleeName(&call.Call) == "fmt.Sprint" {
 		operands := library.Elements(call.Call.Args[0])
-		return len(operands) == 1 && isBool(library.Unwrap(operands[0]).Type())
+		return len(operands) == 1 && library.IsBool(library.Unwrap(operands[0]).Type())
 	}
 	return ok && library.CalleeName(&call.Call) == "strconv.FormatBool"
 }
@@ -128,7 +128,7 @@ func isPartial(o flow.Origin) bool {
 	case *ssa.Call:
 		results := v.Call.Signature().Results()
 		return results.Len() > 1 && library.IsError(results.At(results.Len()-1).Type()) &&
-			slices.ContainsFunc(slices.Collect(results.Variables()), func(result *types.Var) bool { return isString(result.Type()) })
+			slices.ContainsFunc(slices.Collect(results.Variables()), func(result *types.Var) bool { return library.IsString(result.Type()) })
 	case *ssa.Alloc:
 		return slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
 			_, escapes := user.(*ssa.MakeInterface)
@@ -147,7 +147,7 @@ func formatOf(o flow.Origin) (format string, operands []ssa.Value) {
 	}
 	switch v := o.Value.(type) {
 	case *ssa.BinOp:
-		if v.Op != token.ADD || !isString(v.Type()) {
+		if v.Op != token.ADD || !library.IsString(v.Type()) {
 			break
 		}
 		for _, side := range []ssa.Value{v.X, v.Y} {

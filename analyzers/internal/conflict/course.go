@@ -97,7 +97,7 @@ func (p *Package) passed(course *Course, err ssa.Value, call *ssa.Call) []ssa.Va
 		}
 		return nil
 	}
-	if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "append" {
+	if library.CallsBuiltin(call, "append") {
 		return []ssa.Value{call}
 	}
 	if results := call.Call.Signature().Results(); results.Len() > 0 && library.Method(results.At(results.Len()-1).Type(), "Error") != nil {

@@ -84,8 +84,8 @@ func (p *Package) Callers(fn *ssa.Function) []Call { return p.callers[fn] }
 func (p *Package) RunSites(closure *ssa.Function) []ssa.Instruction { return p.runSites[closure] }
 
 // Names returns the objects by which other packages can call fn: its own, and
-// the methods of this package's interfaces that it implements. A rule that
-// exports a fact about fn puts it on each.
+// the methods of this package's interfaces that it implements. Its own
+// comes first.
 func (p *Package) Names(fn *ssa.Function) []*types.Func {
 	declared, ok := fn.Object().(*types.Func)
 	if !ok || !declared.Exported() {

@@ -170,15 +170,15 @@ func examines(pass *analysis.Pass) bool {
 // IsEvidence reports whether the code of a file is analysed and reported on.
 // What cgo makes of a hand-written file counts as that file.
 func IsEvidence(fset *token.FileSet, file *ast.File) bool {
-	if IsTestFile(fset, file.Package) {
+	if isTestFile(fset, file.Package) {
 		return false
 	}
 	rewritten := fset.Position(file.Package).Filename != fset.File(file.Package).Name()
 	return !ast.IsGenerated(file) || rewritten && strings.Contains(file.Comments[0].Text(), "cmd/cgo")
 }
 
-// IsTestFile reports whether pos is in a _test.go file.
-func IsTestFile(fset *token.FileSet, pos token.Pos) bool {
+// isTestFile reports whether pos is in a _test.go file.
+func isTestFile(fset *token.FileSet, pos token.Pos) bool {
 	file := fset.File(pos)
 	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
 }

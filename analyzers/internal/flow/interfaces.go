@@ -119,7 +119,7 @@ func (p *Package) indexInterfaces() {
 // namedTypes returns the types that the package declares outside test files.
 func (p *Package) namedTypes() []*types.Named {
 	return slices.DeleteFunc(declaredTypes(p.pass.Pkg), func(named *types.Named) bool {
-		return IsTestFile(p.pass.Fset, named.Obj().Pos())
+		return isTestFile(p.pass.Fset, named.Obj().Pos())
 	})
 }
 

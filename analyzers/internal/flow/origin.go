@@ -79,6 +79,9 @@ func (o Origin) Text() (string, bool) {
 	return text, o.Kind == Constant && err == nil
 }
 
+// FromServer reports whether the value is a read or a response, cached or not.
+func (o Origin) FromServer() bool { return o.Kind.FromServer() }
+
 // Shared reports whether the value is the memory of an informer cache.
 func (o Origin) Shared() bool { return o.Kind == Cache && !o.Copied && !o.Derived }
 

@@ -95,7 +95,7 @@ func (p *Package) findControllers() {
 			}
 		}
 	}
-	p.Controllers = union(nil, append(p.Controllers, p.drivenImplementations()...))
+	p.Controllers = append(p.Controllers, p.drivenImplementations()...)
 	// Callbacks that a reconcile path calls are on it, wherever they were made.
 	for pending := p.Controllers; len(pending) > 0; {
 		reached := p.Reachable(pending...)
@@ -142,7 +142,7 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 			}
 		}
 	case *ssa.FieldAddr:
-		if library.IsType(instr.X.Type(), "time", "Ticker") && p.ticksForever(instr) {
+		if library.IsType(instr.X.Type(), "time", "Ticker") && ticksForever(instr) {
 			controllers = append(controllers, instr.Parent())
 		}
 	case ssa.CallInstruction:
@@ -162,7 +162,7 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 }
 
 // ticksForever tells a periodic loop from a wait with a ticker, which returns a result.
-func (p *Package) ticksForever(ticker *ssa.FieldAddr) bool {
+func ticksForever(ticker *ssa.FieldAddr) bool {
 	fn := ticker.Parent()
 	return fn.Signature.Results().Len() == 0 || fn.Name() == "Start"
 }

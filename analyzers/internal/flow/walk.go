@@ -267,7 +267,7 @@ func (w *walk) intoOperand(v ssa.Value, path Path, at ssa.Instruction, t trail) 
 		return
 	}
 	// An error among the operands is being formatted.
-	if call, ok := at.(*ssa.Call); ok && library.IsError(library.Unwrap(v).Type()) && isString(call.Type()) {
+	if call, ok := at.(*ssa.Call); ok && library.IsError(library.Unwrap(v).Type()) && library.IsString(call.Type()) {
 		w.emit(Origin{Kind: ErrorText, Value: call, Where: w.p.Where(call.Pos())}, trail{derived: true})
 	}
 	switch {
@@ -280,11 +280,6 @@ func (w *walk) intoOperand(v ssa.Value, path Path, at ssa.Instruction, t trail) 
 			w.emit(origin, trail{})
 		}
 	}
-}
-
-func isString(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsString != 0
 }
 
 // followClosureParameter goes on at the calls of a closure in its own function.

@@ -8,7 +8,7 @@ import (
 
 // followCall follows one result of a call into the callee.
 func (w *walk) followCall(call *ssa.Call, index int, path Path, t trail) {
-	if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "append" {
+	if library.CallsBuiltin(call, "append") {
 		w.followAppend(call, path, t)
 		return
 	}

@@ -84,7 +84,7 @@ func (s *slice) value(v ssa.Value, path flow.Path, m manner) {
 	s.seen[l], s.active[v] = true, true
 	defer delete(s.active, v)
 
-	if key := KeyOf(v); key != "" {
+	if key := keyOf(v); key != "" {
 		m.Key = key
 	}
 	place := s.p.flow.PlaceAt(v, path)
@@ -104,8 +104,8 @@ func (s *slice) value(v ssa.Value, path flow.Path, m manner) {
 	}
 }
 
-// KeyOf returns the constant with which v was looked up in a map, or "".
-func KeyOf(v ssa.Value) string {
+// keyOf returns the constant with which v was looked up in a map, or "".
+func keyOf(v ssa.Value) string {
 	if extract, ok := v.(*ssa.Extract); ok {
 		v = extract.Tuple
 	}
@@ -216,10 +216,8 @@ func (s *slice) parameter(param *ssa.Parameter, path flow.Path, m manner) {
 		}
 	}
 	// A flag from a caller that is out of view may well say "changed".
-	s.Opaque = s.Opaque || isBool(param.Type()) && len(callers) == 0
+	s.Opaque = s.Opaque || library.IsBool(param.Type()) && len(callers) == 0
 }
-
-func isBool(t types.Type) bool { return types.Identical(t.Underlying(), types.Typ[types.Bool]) }
 
 // choice follows each value that a variable may have, and the tests that pick it.
 func (s *slice) choice(phi *ssa.Phi, path flow.Path, m manner) {
@@ -260,7 +258,7 @@ func (s *slice) withinOneObject(op *ssa.BinOp) bool {
 // result follows what a function returns, and the tests that pick the return.
 func (s *slice) result(fn *ssa.Function, index int) {
 	exits := s.p.flow.Exits(fn)
-	if isBool(fn.Signature.Results().At(index).Type()) {
+	if library.IsBool(fn.Signature.Results().At(index).Type()) {
 		exits = flow.Returns(fn) // "false, and here is why" is an answer too
 	}
 	for _, ret := range exits {
@@ -299,7 +297,7 @@ func (s *slice) call(site *ssa.Call, index int, m manner) {
 }
 
 func isFlag(site *ssa.Call, index int) bool {
-	return isBool(site.Call.Signature().Results().At(index).Type()) && library.CalleeName(&site.Call) == ""
+	return library.IsBool(site.Call.Signature().Results().At(index).Type()) && library.CalleeName(&site.Call) == ""
 }
 
 // callees applies the summaries of what a call may run, and reports whether there are any.
@@ -316,7 +314,7 @@ func (s *slice) callees(site *ssa.Call, index int, m manner) bool {
 		found = true
 		basis := summary.Results[index]
 		// A question about an object that always has one answer is a flag that is never raised.
-		constant := len(basis.Readings)+len(basis.Arguments) == 0 && isBool(site.Type()) && slices.ContainsFunc(call.Args, s.inObject)
+		constant := len(basis.Readings)+len(basis.Arguments) == 0 && library.IsBool(site.Type()) && slices.ContainsFunc(call.Args, s.inObject)
 		s.Opaque = s.Opaque || basis.Opaque || constant
 		for _, reading := range basis.Readings {
 			reading.Compared = reading.Compared || m.Compared

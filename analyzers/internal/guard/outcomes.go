@@ -99,7 +99,7 @@ func Emptied(b flow.Branch) ssa.Value {
 		return nil
 	}
 	if call, ok := test.X.(*ssa.Call); ok {
-		if builtin, ok := call.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "len" {
+		if library.CallsBuiltin(call, "len") {
 			return call.Call.Args[0]
 		}
 	}
@@ -118,7 +118,7 @@ func (p *Package) OnCreation(edit object.Edit) bool {
 // A test that ends in an error only validates, and is left out.
 func (p *Package) Conditions(edit object.Edit) []Reading {
 	var readings []Reading
-	for _, at := range append(slices.Clip(edit.Via), edit.Store.At) {
+	for _, at := range edit.Sites() {
 		for _, test := range p.Tests(at) {
 			if !avoidsQuietly(test) {
 				continue

@@ -161,7 +161,8 @@ func Sorts(call *ssa.CallCommon) bool {
 // Logs reports whether a call goes to one of the usual loggers.
 func Logs(call *ssa.CallCommon) bool {
 	name := CalleeName(call)
-	return strings.HasPrefix(name, "github.com/go-logr/") || strings.HasPrefix(name, "k8s.io/klog") || strings.HasPrefix(name, "log")
+	return strings.HasPrefix(name, "github.com/go-logr/") || strings.HasPrefix(name, "k8s.io/klog") ||
+		strings.HasPrefix(name, "log.") || strings.HasPrefix(name, "log/")
 }
 
 // IsHeartbeat reports whether objects of a type, given by its TypeName, exist to be written over and over.

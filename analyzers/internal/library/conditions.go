@@ -240,7 +240,7 @@ func ConditionHelperOf(fn *types.Func) (ConditionHelper, bool) {
 	if table == nil {
 		return generatedHelper(fn)
 	}
-	helper, ok := table[strings.TrimPrefix(FuncName(fn), path+".")]
+	helper, ok := table[strings.TrimPrefix(funcName(fn), path+".")]
 	return helper, ok
 }
 

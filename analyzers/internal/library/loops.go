@@ -43,7 +43,7 @@ func TakesWork(call *ssa.CallCommon) bool {
 	if callee == nil {
 		return false
 	}
-	return callee.Name() == "Get" && PathOf(callee) == "k8s.io/client-go/util/workqueue" || FuncName(callee) == "time.Tick"
+	return callee.Name() == "Get" && PathOf(callee) == "k8s.io/client-go/util/workqueue" || funcName(callee) == "time.Tick"
 }
 
 // IsReconciler reports whether a framework calls a function of this signature

@@ -44,8 +44,8 @@ func Callee(call *ssa.CallCommon) *types.Func {
 	return nil
 }
 
-// FuncName returns "path.Func" or "path.Type.Method", the key of the tables.
-func FuncName(fn *types.Func) string {
+// funcName returns "path.Func" or "path.Type.Method", the key of the tables.
+func funcName(fn *types.Func) string {
 	if fn == nil {
 		return ""
 	}
@@ -55,7 +55,7 @@ func FuncName(fn *types.Func) string {
 	return PathOf(fn) + "." + fn.Name()
 }
 
-// CalleeName is the FuncName of a call's callee. A package variable that holds
+// CalleeName is the funcName of a call's callee. A package variable that holds
 // a function, as controller-runtime's root package has many, goes by its name.
 func CalleeName(call *ssa.CallCommon) string {
 	if load, ok := call.Value.(*ssa.UnOp); ok && !call.IsInvoke() {
@@ -63,7 +63,7 @@ func CalleeName(call *ssa.CallCommon) string {
 			return PathOf(global.Object()) + "." + global.Name()
 		}
 	}
-	return FuncName(Callee(call))
+	return funcName(Callee(call))
 }
 
 // Named returns the named type that t is or points to, or nil.
@@ -111,6 +111,21 @@ func IsUnstructured(t types.Type) bool {
 // IsError reports whether t is the error type.
 func IsError(t types.Type) bool {
 	return types.Identical(t, types.Universe.Lookup("error").Type())
+}
+
+// IsString reports whether t is a string type.
+func IsString(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsString != 0
+}
+
+// IsBool reports whether t is a boolean type.
+func IsBool(t types.Type) bool { return types.Identical(t.Underlying(), types.Typ[types.Bool]) }
+
+// CallsBuiltin reports whether a call is of Go's built-in function of that name.
+func CallsBuiltin(call ssa.CallInstruction, name string) bool {
+	builtin, ok := call.Common().Value.(*ssa.Builtin)
+	return ok && builtin.Name() == name
 }
 
 // Args returns the arguments of a call, the receiver first.

@@ -177,3 +177,6 @@ func (s *search) add(store *flow.Store, part Part, frames []frame) {
 	}
 	s.edits = append(s.edits, edit)
 }
+
+// Sites returns the calls that lead to the edit, and then its own instruction.
+func (e Edit) Sites() []ssa.Instruction { return append(slices.Clip(e.Via), e.Store.At) }

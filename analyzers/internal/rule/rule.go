@@ -74,9 +74,8 @@ func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.An
 func (p *Pass) check(run func(*Pass)) {
 	p.Flow.Lock()
 	defer p.Flow.Unlock()
-	common := slices.Clip(p.Flow.Exhausted)
+	common := p.Flow.Exhausted // the other rules must not see what this one adds
 	defer func() { p.Flow.Exhausted = common }()
-	p.Flow.Exhausted = common
 	run(p)
 	for _, fn := range p.Flow.Exhausted {
 		p.Reportf(fn.Pos(), "%s was not checked in full for %s: following its values takes more steps than statusvet allows; split the function", fn.Name(), p.name)

@@ -253,3 +253,12 @@ func DeferredSnapshot(ctx context.Context, c client.Client, pod *corev1.Pod) {
 	}()
 	pod.Status.Message = "ready"
 }
+
+func CapturedAlias(ctx context.Context, c client.Client, pod *corev1.Pod) {
+	defer func() { _ = pod.Name }()
+	before := pod
+	pod.Status.Message = "ready"
+	if !reflect.DeepEqual(before.Status, pod.Status) { // want "same"
+		_ = c.Status().Update(ctx, pod)
+	}
+}

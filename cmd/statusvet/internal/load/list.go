@@ -137,7 +137,7 @@ func (l *loader) targetSizes() (types.Sizes, error) {
 func (l *loader) goCommand(args ...string) (stdout []byte, stderr string, err error) {
 	var messages strings.Builder
 	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stderr = l.Dir, &messages
+	cmd.Stderr = &messages
 	stdout, err = cmd.Output()
 	stderr = strings.TrimSpace(messages.String())
 	if err != nil && stderr != "" {

@@ -21,9 +21,8 @@ import (
 	"github.com/statuskit/statuskit/analyzers"
 )
 
-// Config says where and how to load.
+// Config says how to load.
 type Config struct {
-	Dir  string // where the go command runs; empty for the current directory
 	Tags string // build tags, as for go build
 
 	// Overlay holds the text to use in place of some files, by absolute path.

@@ -159,8 +159,11 @@ func (s *search) beginAfterResult(read ssa.Value, shared bool) error {
 // beginAfterReadInto plans a Begin for the nth argument of a call that fills it.
 func (s *search) beginAfterReadInto(read ssa.CallInstruction, n int) error {
 	at, ok := s.expressionAt(read.Pos())
+	if !ok {
+		return s.errNoPlace(read.Pos())
+	}
 	call, isCall := at.Node().(*ast.CallExpr)
-	if !ok || !isCall || n >= len(call.Args) {
+	if !isCall || n >= len(call.Args) {
 		return s.errNoPlace(read.Pos())
 	}
 	object := call.Args[n]

@@ -26,6 +26,7 @@ type fault struct {
 }
 
 func run(pass *rule.Pass) {
+	seesCache := pass.Flow.SeesCache()
 	reported := map[fault]bool{}
 	blamed := map[string]bool{} // the assignments that have a finding of their own
 	var atCalls []atCall
@@ -40,6 +41,9 @@ func run(pass *rule.Pass) {
 			if store.Direct() {
 				pass.OfferToCallers(store.At, slices.DeleteFunc(slices.Clone(local), func(o flow.Origin) bool { return o.Copied }))
 			} else if pass.SuppressedInHelper(pass.Flow.WhereStored(store)) {
+				continue
+			}
+			if !seesCache {
 				continue
 			}
 			targets := pass.Flow.Continue(local)

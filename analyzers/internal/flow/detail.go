@@ -17,6 +17,8 @@ const (
 	// holderDepth is through how many of them it looks for API data. Inside API
 	// data it goes to any depth.
 	holderDepth = 3
+	// untypedSteps is how many steps it takes behind an interface, outside API data.
+	untypedSteps = 3
 	// ingredientPaths is how many parts of one parameter it lists as ingredients
 	// of one value, before it names what holds them all.
 	ingredientPaths = 8
@@ -29,7 +31,7 @@ func (p *Package) crossesCalls(t types.Type, path Path) bool {
 	if path.Recursive() || path.reenters(t) {
 		return false
 	}
-	depth := 0
+	depth, untyped := 0, 0
 	for step := range path.Steps() {
 		if t != nil && p.isAPIData(t) || step == ".ObjectMeta" {
 			return true
@@ -41,6 +43,13 @@ func (p *Package) crossesCalls(t types.Type, path Path) bool {
 		}
 		if t != nil {
 			t, _ = stepInto(t, step)
+		}
+		// Behind an interface the types are unknown, and a path can wind through
+		// every implementation in turn.
+		if t == nil {
+			if untyped++; untyped > untypedSteps {
+				return strings.Contains(string(path), ".Spec") || strings.Contains(string(path), ".Status") || strings.Contains(string(path), ".ObjectMeta")
+			}
 		}
 	}
 	return depth <= ownDepth || t != nil && p.isAPIData(t)

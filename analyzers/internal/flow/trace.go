@@ -40,7 +40,14 @@ func (p *Package) trace(origins []Origin, mode mode) []Origin {
 		if seen[o] || nesting[o.Value] >= maxNesting {
 			return
 		}
+		if len(seen) >= MaxSteps && o.Value != nil && o.Value.Parent() != nil {
+			p.noteExhausted(Outermost(o.Value.Parent()))
+			return
+		}
 		seen[o] = true
+		if o.Param() != nil && (o.Path.Recursive() || o.Path.reenters(o.Value.Type())) {
+			return
+		}
 		onward, end := p.suppliers(o)
 		if end {
 			ends = append(ends, o)
@@ -161,4 +168,34 @@ func (p *Package) LentByCache(o Origin) (Origin, bool) {
 	}
 	o.Kind, o.Where = Cache, p.Where(param.Pos())
 	return o, true
+}
+
+// SeesCache reports whether any value of the package can be a cache's memory.
+func (p *Package) SeesCache() bool {
+	if len(p.borrowers) > 0 {
+		return true
+	}
+	seen := map[*summary]bool{}
+	for _, fn := range p.Functions {
+		if slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool { return library.IsEvent(param.Type()) }) {
+			return true
+		}
+		for _, site := range p.sites[fn] {
+			for _, use := range p.summariesAt(site) {
+				if !seen[use.summary] && use.handsOutCache() {
+					return true
+				}
+				seen[use.summary] = true
+			}
+		}
+	}
+	return false
+}
+
+func (s *summary) handsOutCache() bool {
+	shared := func(sources []source) bool {
+		return slices.ContainsFunc(sources, func(s source) bool { return s.Kind == Cache && !s.Copied && !s.Derived })
+	}
+	return slices.ContainsFunc(slices.Concat(s.Results...), func(e entry) bool { return shared(e.Sources) }) ||
+		slices.ContainsFunc(s.Stores, func(store storeSummary) bool { return shared(store.Sources) })
 }

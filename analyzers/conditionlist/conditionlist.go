@@ -85,25 +85,40 @@ func hasOneStatus(use condition.Use, sets []condition.Use) bool {
 // checkPosition reports a first, last or other fixed entry of a stored list.
 func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, sets []condition.Use) bool {
 	named := condition.OfList(element.X.Type())
-	if named == nil || !isFixed(element.Index) || !m.Stored(element.X, "", element) || isArranged(pass, m, element) {
+	if named == nil || !isFixed(element.Index) || !m.Stored(element.X, "", element) || isArranged(pass, m, element) || isOnlyEntry(pass, element) {
 		return false
 	}
 	// A project that fills a list by hand may keep one condition in it, or keep
 	// it as a log with the newest last. The built-in kinds do neither.
 	shape, kind := library.TypeName(named), m.KindOf(element.X)
-	byHand, bySetter := false, strings.HasPrefix(shape, "k8s.io/api/")
+	byHand, bySetter, builtIn := false, false, library.IsBuiltIn(shape)
 	for _, set := range sets {
 		if set.Shape != nil && set.Shape.Name == shape && set.List != nil && set.Kind.Overlaps(kind) {
 			upserts := set.Is(condition.KeepsTime) && !set.Is(condition.Appends)
 			byHand, bySetter = byHand || !upserts, bySetter || upserts && set.Kind.Known()
+			builtIn = builtIn && (upserts || !set.Kind.Known() || !kind.Known()) // a custom resource that borrows the type
 		}
 	}
 	pass.Report(rule.Finding{
 		Pos:     element.Pos(),
-		Strict:  byHand && !bySetter,
+		Strict:  byHand && !bySetter && !builtIn,
 		Message: "this picks a condition by its position, but the order of the list means nothing and changes as types are added; look the type up",
 	})
 	return true
+}
+
+// isOnlyEntry reports whether the list is known to have just one entry.
+func isOnlyEntry(pass *rule.Pass, element *ssa.IndexAddr) bool {
+	return slices.ContainsFunc(pass.Flow.Holds(element), func(branch flow.Branch) bool {
+		test, ok := branch.Cond.(*ssa.BinOp)
+		if !ok || test.Op != token.EQL && test.Op != token.NEQ || branch.Truth != (test.Op == token.EQL) {
+			return false
+		}
+		length, isCall := test.X.(*ssa.Call)
+		one, isConstant := test.Y.(*ssa.Const)
+		return isCall && isConstant && library.CallsBuiltin(length, "len") && one.Int64() == 1 &&
+			pass.Flow.PlaceOf(length.Call.Args[0]) == pass.Flow.PlaceOf(element.X)
+	})
 }
 
 // isFixed reports whether an index is a constant or counts back from the length.

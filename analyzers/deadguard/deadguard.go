@@ -33,6 +33,7 @@ type checker struct {
 }
 
 func run(pass *rule.Pass) {
+	pass.StrictIn = pass.Flow.RunsOnce
 	exportMarkers(pass.Pass)
 	c := &checker{
 		Pass:       pass,

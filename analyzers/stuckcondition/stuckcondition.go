@@ -57,12 +57,30 @@ func run(pass *rule.Pass, m *condition.Model) {
 	}
 }
 
+// isListed reports whether the package has a type in a list of names. A helper
+// that the rule cannot follow may go through that list to clear them.
+func isListed(pass *rule.Pass, name string) bool {
+	return slices.ContainsFunc(pass.Flow.Functions, func(fn *ssa.Function) bool {
+		return slices.ContainsFunc(pass.Flow.Stores(fn), func(store *flow.Store) bool {
+			if store.Value == nil || store.Place.Path != "[]" || !library.IsString(store.Value.Type()) {
+				return false
+			}
+			text, _ := library.StringConstant(store.Value)
+			return text == name
+		})
+	})
+}
+
 func report(pass *rule.Pass, raise condition.Use, name string) {
 	where := ""
 	if raise.Imported(pass.Flow) {
 		where = " at " + raise.Where
 	}
-	pass.Reportf(flow.Pos(raise.At), "%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where)
+	pass.Report(rule.Finding{
+		Pos:     flow.Pos(raise.At),
+		Strict:  isListed(pass, name),
+		Message: fmt.Sprintf("%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where),
+	})
 }
 
 // mayClear reports whether a use can take back a condition that is True. One

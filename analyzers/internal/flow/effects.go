@@ -39,6 +39,7 @@ type Store struct {
 	within  Path
 	where   string // empty if it is Inner's position
 	sources []source
+	callee  *summary
 	args    []ssa.Value
 }
 
@@ -161,7 +162,7 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 			if s.Param < len(use.args) {
 				p.addStore(e, site, Store{
 					Target: Ref{use.args[s.Param], s.Path}, Cause: s.Cause, Overwritten: s.Overwritten,
-					Certain: s.Certain && immediate && len(uses) == 1, within: s.Within, where: s.Where, sources: s.Sources, args: use.args,
+					Certain: s.Certain && immediate && len(uses) == 1, within: s.Within, where: s.Where, sources: s.Sources, callee: use.summary, args: use.args,
 				})
 			}
 		}

@@ -69,6 +69,7 @@ type Package struct {
 	dispatched  map[dispatchKey][]*types.Func
 	implemented map[*ssa.Function][]*types.Func
 	reconciling map[*ssa.Function]bool
+	once        map[*ssa.Function]bool
 	borrowers   map[*ssa.Function]bool // called with the objects of a cache
 
 	managerMayBeDirect bool
@@ -116,6 +117,7 @@ func newPackage(pass *analysis.Pass) *Package {
 		dispatched:  map[dispatchKey][]*types.Func{},
 		implemented: map[*ssa.Function][]*types.Func{},
 		reconciling: map[*ssa.Function]bool{},
+		once:        map[*ssa.Function]bool{},
 		borrowers:   map[*ssa.Function]bool{},
 		bindings:    map[*ssa.FreeVar]ssa.Value{},
 		runSites:    map[*ssa.Function][]ssa.Instruction{},

@@ -135,15 +135,29 @@ func (p *Package) Parts(v ssa.Value, path Path, at ssa.Instruction) []Path {
 
 // Assigned returns the origins of what a store puts at path below its target.
 func (p *Package) Assigned(store *Store, path Path) []Origin {
-	w := p.newWalk(exact)
-	w.intoStore(store, path, store.Inner, trail{})
-	return w.origins
+	return p.assigned(store, path, exact)
 }
 
 // AssignedIngredients is to Assigned what Ingredients is to Origins.
 func (p *Package) AssignedIngredients(store *Store, path Path) []Origin {
-	w := p.newWalk(inside | through)
-	w.intoStore(store, path, store.Inner, trail{})
+	return p.assigned(store, path, inside|through)
+}
+
+func (p *Package) assigned(store *Store, path Path, mode mode) []Origin {
+	w := p.newWalk(mode)
+	if store.callee == nil {
+		w.intoStore(store, path, store.Inner, trail{})
+		return w.origins
+	}
+	// The parts of a value that a callee assigns are stores of their own.
+	entries := []entry{{Sources: store.sources}}
+	for _, s := range store.callee.Stores {
+		part, ok := s.Path.Cut(store.Target.Path)
+		if ok && part != "" && s.Within == store.within+part && s.Param < len(store.args) && store.args[s.Param] == store.Target.Value && s.Overwritten == store.Overwritten {
+			entries = append(entries, entry{part, s.Sources})
+		}
+	}
+	w.intoValue(entries, store.args, store.Inner, path, trail{})
 	return w.origins
 }
 

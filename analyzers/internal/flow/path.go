@@ -27,6 +27,10 @@ const (
 // Append returns the path that follows p and then rest.
 func (p Path) Append(rest Path) Path {
 	if base, ok := strings.CutSuffix(string(p), "&"); ok && rest != "" {
+		// A pointer to the metadata can stand in for the object, as a metav1.Object.
+		if inner, ok := rest.Cut(Metadata); ok && strings.HasSuffix(base, ".ObjectMeta") {
+			return Path(base) + inner
+		}
 		return Path(base + strings.TrimPrefix(string(rest), "*"))
 	}
 	return p + rest

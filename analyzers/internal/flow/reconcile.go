@@ -21,6 +21,21 @@ func (*drives) String() string { return "drives" }
 // this package reaches it.
 func (p *Package) OnReconcilePath(fn *ssa.Function) bool { return p.reconciling[fn] }
 
+// RunsOnce reports whether only a program's start leads to fn: main, or the
+// Start of one of a manager's Runnables.
+func (p *Package) RunsOnce(fn *ssa.Function) bool {
+	fn = Outermost(fn)
+	once, ok := p.once[fn]
+	if !ok {
+		p.once[fn] = false
+		starts := fn.Name() == "main" || fn.Name() == "Start" && fn.Signature.Recv() != nil
+		once = !p.reconciling[fn] && !slices.ContainsFunc(fn.AnonFuncs, p.OnReconcilePath) && (starts || len(p.Names(fn)) == 0 && len(p.callers[fn]) > 0 &&
+			!slices.ContainsFunc(p.callers[fn], func(call Call) bool { return !p.RunsOnce(call.Site.Parent()) }))
+		p.once[fn] = once
+	}
+	return once
+}
+
 // InReconciler reports whether fn is on a reconcile path or is a method of a
 // reconciler, where a controller-runtime Client is presumed to have a cache.
 func (p *Package) InReconciler(fn *ssa.Function) bool {

@@ -146,6 +146,8 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 	switch name := method.Name(); {
 	case (name == "DeepCopy" || name == "DeepCopyObject") && len(args) == 1 && results == 1:
 		return deepCopy
+	case name == "GetObjectMeta" && len(args) == 1 && call.IsInvoke():
+		return same
 	case name == "DeepCopyInto" && len(args) == 2:
 		return []Transfer{{To: Slot{1, "*"}, From: Slot{0, "*"}, Copy: true}}
 	case strings.HasPrefix(name, "Get") && len(args) == 1 && results == 1:

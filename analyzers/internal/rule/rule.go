@@ -38,6 +38,9 @@ type Pass struct {
 	*analysis.Pass
 	Flow *flow.Package
 
+	// StrictIn, if set, picks the functions in which a fault is only a risk.
+	StrictIn func(*ssa.Function) bool
+
 	name     string
 	ignores  *directive.Ignores
 	used     map[token.Pos]bool
@@ -92,6 +95,9 @@ func Needs(rule *analysis.Analyzer, required ...*analysis.Analyzer) *analysis.An
 // the flag says, so that a suppression of one counts as used.
 func (p *Pass) Report(finding Finding) {
 	if p.File(finding.Pos) != nil && !p.Suppressed(finding.Pos) {
+		finding.Strict = finding.Strict || p.StrictIn != nil && slices.ContainsFunc(p.Flow.Functions, func(fn *ssa.Function) bool {
+			return fn.Syntax() != nil && fn.Syntax().Pos() <= finding.Pos && finding.Pos < fn.Syntax().End() && p.StrictIn(fn)
+		})
 		p.findings = append(p.findings, finding)
 	}
 }

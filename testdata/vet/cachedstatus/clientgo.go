@@ -150,3 +150,10 @@ func (c *controller) recursive(ctx context.Context, n *node) {
 	}
 	_, _ = c.widgets.UpdateStatus(ctx, n.widget, opts)
 }
+
+func (c *controller) throughMetadataAccessor(ctx context.Context) {
+	cached, _ := c.lister.Get("a")
+	w := &api.Widget{}
+	w.GetObjectMeta().SetResourceVersion(metav1.ObjectMetaAccessor(cached).GetObjectMeta().GetResourceVersion())
+	_, _ = c.widgets.UpdateStatus(ctx, w, opts) // want "informer cache"
+}

@@ -15,6 +15,7 @@ package vettest
 import (
 	"fmt"
 	"go/token"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -77,6 +78,10 @@ func RunAll(t *testing.T, dir string, analyzers ...*analysis.Analyzer) {
 func Load(t testing.TB, dir string) []*packages.Package {
 	t.Helper()
 	module := fixtureModule(t)
+	// go test's cache sees the directories that this process reads, not the go command's.
+	if err := filepath.WalkDir(filepath.Join(module, dir), func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
+		t.Fatal(err)
+	}
 	config := &packages.Config{Mode: packages.LoadSyntax | packages.NeedModule, Dir: module}
 	listed, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps, Dir: module}, "./"+dir+"/...")
 	if err != nil || len(listed) == 0 {

@@ -30,7 +30,7 @@ func (m managers) checkApply(site ssa.CallInstruction, call library.Call) {
 	manager, known := m.managerOf(site, call)
 	switch {
 	case !known:
-	case manager == "" && !(call.InPlace && m.hasDefaultManager(call.Client)):
+	case manager == "" && (!call.InPlace || !m.hasDefaultManager(call.Client)):
 		m.Reportf(site.Pos(), "%s names no field manager, so the server rejects the apply; pass %s", m.CallName(site), managerOption(call))
 	case manager != "" && call.Object != nil:
 		m.compare(ownership{manager, library.TypeName(library.Unwrap(call.Object).Type())}, apply{site, m.statusFields(site, call.Object)})

@@ -40,7 +40,7 @@ type helperUpdate struct {
 // An update is a status update, or a call of a helper that makes one.
 type update struct {
 	site    ssa.CallInstruction
-	object  ssa.Value // nil if the helper reads it
+	object  ssa.Value // nil if no argument is the object
 	where   string
 	foreign bool
 }
@@ -102,8 +102,10 @@ func (c *checker) checkHelper(site ssa.CallInstruction) {
 			case helper.Param >= len(call.Args):
 				continue
 			case helper.Read == "":
-				u.object = call.Args[helper.Param]
-				origins = c.Flow.Origins(u.object, helper.Path, site)
+				if helper.Path == flow.ResourceVersion { // otherwise the argument only holds the object
+					u.object = call.Args[helper.Param]
+				}
+				origins = c.Flow.Origins(call.Args[helper.Param], helper.Path, site)
 			case helper.Param >= 0:
 				origins[0].Client = flow.Ref{Value: call.Args[helper.Param], Path: helper.Path}
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -38,18 +39,19 @@ var (
 func run(pass *rule.Pass) {
 	exportMarkers(pass)
 	reported := map[string]bool{}
+	known := &memo{map[view]loss{}, map[*ssa.Function][]ssa.Instruction{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {
 			if request.Direct && request.Object.Value != nil && kindOf(request) == nil {
 				pass.OfferToCallers(request.At, pass.Flow.Origins(request.Object.Value, "", request.At))
 			}
-			w, ok := halfWrite(pass, request)
+			w, ok := halfWrite(pass, known, request)
 			if !ok || reported[request.Where] && !request.Direct {
 				continue
 			}
-			if change, wiped := w.lostChange(map[ssa.Instruction]bool{}); change != "" {
+			if found := w.lost(); found.change != "" {
 				reported[request.Where] = true
-				w.report(change, wiped)
+				w.report(found.change, found.wiped)
 			}
 		}
 	}
@@ -58,8 +60,8 @@ func run(pass *rule.Pass) {
 // halfWrite reports whether the server ignores one half of a request's object.
 // A helper in this package is judged at its own request, unless it does not
 // know the kind.
-func halfWrite(pass *rule.Pass, request flow.Request) (write, bool) {
-	w := write{pass, request, kindOf(request), status}
+func halfWrite(pass *rule.Pass, known *memo, request flow.Request) (write, bool) {
+	w := write{pass, known, request, kindOf(request), status}
 	if w.kind == nil || request.At != request.Inner || request.DryRun ||
 		!slices.Contains([]library.Verb{library.Create, library.Update, library.Patch, library.CreateOrUpdate}, request.Verb) {
 		return w, false
@@ -84,25 +86,41 @@ func (w write) judgedInCallee() bool {
 	})
 }
 
-// lostChange describes a change, made here or by a caller, that is pending at
-// the write and that nothing stores. It is wiped if a later write would have.
-func (w write) lostChange(seen map[ssa.Instruction]bool) (change string, wiped bool) {
-	if seen[w.At] || !w.Status && w.releasesObject() {
-		return "", false
+// A loss describes a change that nothing stores, or is empty.
+type loss struct {
+	change string
+	wiped  bool // a later write would have stored it
+}
+
+// lost finds a change, made here or by a caller, that is pending at the write
+// and is lost. Writes that look the same from a caller share the answer.
+func (w write) lost() loss {
+	key := view{w.At, w.Object, w.Verb, w.Status, w.InPlace, w.Copied}
+	found, ok := w.losses[key]
+	if !ok {
+		w.losses[key] = loss{} // ends a recursion
+		found = w.findLoss()
+		w.losses[key] = found
 	}
-	sentLater := len(seen) > 0 && w.sentInCallee() || w.sentAfter(w.At, map[*ssa.Function]bool{})
-	seen[w.At] = true
+	return found
+}
+
+func (w write) findLoss() loss {
+	if !w.Status && w.releasesObject() {
+		return loss{}
+	}
+	sentLater := sync.OnceValue(func() bool { return w.sentInCallee() || w.sentAfter(w.At, map[*ssa.Function]bool{}) })
 	for _, store := range w.pendingChanges() {
-		if !w.sentOtherwise(store) && !w.putBack(store.Place, store) && (!sentLater || w.wipes(store) && !w.saved(store)) {
-			return w.describe(store), sentLater
+		if !w.sentOtherwise(store) && !w.putBack(store.Place, store) && (!sentLater() || w.wipes(store) && !w.saved(store)) {
+			return loss{w.describe(store), sentLater()}
 		}
 	}
 	for _, caller := range w.asCallersSeeIt() {
-		if change, wiped = caller.lostChange(seen); change != "" {
-			return change, wiped
+		if found := caller.lost(); found.change != "" {
+			return found
 		}
 	}
-	return "", false
+	return loss{}
 }
 
 // asCallersSeeIt returns the write at each call of its function, if the ignored

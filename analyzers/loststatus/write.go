@@ -14,9 +14,23 @@ import (
 // A write is a request, with the half of its object that it does not store.
 type write struct {
 	*rule.Pass
+	*memo
 	flow.Request
 	kind    *types.Named
 	ignored half
+}
+
+type memo struct {
+	losses  map[view]loss
+	writing map[*ssa.Function][]ssa.Instruction // that may send any write
+}
+
+// A view is all that matters of a write, as seen from one call.
+type view struct {
+	at                      ssa.Instruction
+	object                  flow.Ref
+	verb                    library.Verb
+	status, inPlace, copied bool
 }
 
 func (w write) place(path flow.Path) flow.Place {
@@ -44,6 +58,10 @@ func (w write) pendingChanges() []*flow.Store {
 // a half, carrying it over from another copy, or defaulting a spec in memory.
 func (w write) isChange(store *flow.Store, half flow.Path) bool {
 	if w.Status && (!store.Direct() || w.isDefaulting(store) || w.isBuilt()) {
+		return false
+	}
+	// Of several steps behind one interface, any may have made it or make it again.
+	if site, ok := store.At.(ssa.CallInstruction); ok && len(w.Flow.Callees(site)) > 2 {
 		return false
 	}
 	if store.Place != w.place(half) {
@@ -76,15 +94,20 @@ func (w write) isBuilt() bool {
 
 // senders returns the instructions of a function that may store the ignored half.
 func (w write) senders(fn *ssa.Function) []ssa.Instruction {
-	var senders []ssa.Instruction
-	for _, block := range fn.Blocks {
-		for _, instr := range block.Instrs {
-			if w.Flow.Sent(instr)&w.ignored.writes != 0 && !w.aboutOtherKind(instr) {
-				senders = append(senders, instr)
+	writing, ok := w.writing[fn]
+	if !ok {
+		for _, block := range fn.Blocks {
+			for _, instr := range block.Instrs {
+				if w.Flow.Sent(instr) != 0 {
+					writing = append(writing, instr)
+				}
 			}
 		}
+		w.writing[fn] = writing
 	}
-	return senders
+	return slices.DeleteFunc(slices.Clone(writing), func(instr ssa.Instruction) bool {
+		return w.Flow.Sent(instr)&w.ignored.writes == 0 || w.aboutOtherKind(instr)
+	})
 }
 
 func (w write) aboutOtherKind(instr ssa.Instruction) bool {

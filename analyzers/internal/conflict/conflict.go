@@ -43,6 +43,8 @@ type Package struct {
 	attempts map[*ssa.Function]bool
 	courses  map[ssa.Value]*Course
 	handled  map[ssa.CallInstruction]bool
+
+	fieldTested *bool // nil until asked
 }
 
 func run(pass *analysis.Pass) (any, error) {

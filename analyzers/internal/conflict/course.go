@@ -125,7 +125,7 @@ const (
 func (p *Package) FateOf(site ssa.CallInstruction) Fate {
 	fn, course := site.Parent(), p.CourseOf(site)
 	switch {
-	case len(course.Tests) > 0 || p.insideAttempt(fn):
+	case len(course.Tests) > 0 || p.insideAttempt(fn) || course.Kept && p.testsField():
 		return Handled
 	case !course.Returned:
 		return Ignored
@@ -141,6 +141,21 @@ func (p *Package) FateOf(site ssa.CallInstruction) Fate {
 		}
 	}
 	return Returned
+}
+
+// testsField reports whether the package tests an error that it finds in a struct
+// field for a conflict, as a runner of steps does with their results.
+func (p *Package) testsField() bool {
+	if p.fieldTested == nil {
+		p.fieldTested = new(slices.ContainsFunc(p.flow.Functions, func(fn *ssa.Function) bool {
+			return slices.ContainsFunc(p.flow.Calls(fn), func(site ssa.CallInstruction) bool {
+				return slices.ContainsFunc(site.Common().Args, func(arg ssa.Value) bool {
+					return library.IsError(arg.Type()) && strings.Contains(string(p.flow.PlaceOf(arg).Path), ".") && len(p.follow(arg).Tests) > 0
+				})
+			})
+		}))
+	}
+	return *p.fieldTested
 }
 
 func (p *Package) insideAttempt(fn *ssa.Function) bool {

@@ -37,7 +37,7 @@ func (c *checker) checkMapsSent(request flow.Request) {
 	ref := request.Object
 	var live []flow.Origin
 	for _, edit := range object.Edits(c.Flow, request.At.Parent(), c.Flow.PlaceAt(ref.Value, ref.Path), request.At) {
-		if sharedMaps[edit.Path] == "" {
+		if sharedMaps[edit.Path] == "" || c.stillBuilt(edit) {
 			continue
 		}
 		if live == nil {
@@ -47,6 +47,17 @@ func (c *checker) checkMapsSent(request flow.Request) {
 			c.checkMap(edit, live)
 		}
 	}
+}
+
+// stillBuilt reports whether an edit is made to a new object, which only later
+// takes on the live one's metadata.
+func (c *checker) stillBuilt(edit object.Edit) bool {
+	path, whole := edit.Store.Place.Path.CutSuffix(edit.Path)
+	if !whole || edit.Store.Place.Root.Parent() != edit.Store.Inner.Parent() {
+		return false
+	}
+	identity := c.Flow.Origins(edit.Store.Place.Root, path.Append(object.Identity), edit.Store.Inner)
+	return len(identity) > 0 && !slices.ContainsFunc(identity, func(o flow.Origin) bool { return o.Kind != flow.Built })
 }
 
 // checkMap reports an edit that replaces a shared map. The live object has the

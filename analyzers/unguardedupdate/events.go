@@ -17,7 +17,22 @@ import (
 // sent on every pass.
 func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
 	return c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at) ||
-		c.inStateMachine(at, w) || !w.Status && c.afterFailure(at)
+		c.inStateMachine(at, w) || c.followsExclusion(at) || !w.Status && c.afterFailure(at)
+}
+
+// followsExclusion reports whether at follows a List that leaves out the objects
+// with some label, which is how a controller skips those that it has dealt with.
+func (c *checker) followsExclusion(at ssa.Instruction) bool {
+	return slices.ContainsFunc(c.Flow.Calls(at.Parent()), func(site ssa.CallInstruction) bool {
+		list := c.Flow.ClientCall(site)
+		if list.Verb != library.List || len(list.Options) != 1 || list.InPlace || !c.Flow.Dominates(site, at) {
+			return false
+		}
+		return slices.ContainsFunc(c.Flow.Ingredients(list.Options[0], ".LabelSelector", site), func(o flow.Origin) bool {
+			selector, _ := o.Text()
+			return strings.Contains(selector, "!") || strings.Contains(selector, " notin ")
+		})
+	})
 }
 
 // inStateMachine reports whether at depends on the status of a custom resource,

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"go/token"
 	"slices"
 	"strings"
 
@@ -36,14 +37,15 @@ func run(pass *rule.Pass, m *condition.Model) {
 		if use.Op != condition.Set || !use.Type.Only(available) || !use.Status.Has(condition.False) || use.Is(condition.Initial) {
 			continue
 		}
-		cause, certain := causeOf(pass, m, use), true
+		cause, pos := causeOf(pass, m, use)
+		certain := true
 		// This is also what a first start looks like.
 		if cause == "" && use.Status.Only(condition.False) && len(nearest(pass, use.At)) == 0 && raisesToo(m, use, "Progressing") {
 			cause, certain = "the operator is Progressing", false
 		}
 		if cause != "" {
 			pass.Report(rule.Finding{
-				Pos:     flow.Pos(use.At),
+				Pos:     pos,
 				Strict:  !certain || use.Shape == nil || use.Shape.Name != clusterOperator+"StatusCondition" || !use.Kind.May(clusterOperator),
 				Message: fmt.Sprintf("Available is made False because %s, which reports an outage while the operands may still serve; derive it from their health", cause),
 			})
@@ -51,8 +53,10 @@ func run(pass *rule.Pass, m *condition.Model) {
 	}
 }
 
-// causeOf says what makes Available False, if that is not the operands' health.
-func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) string {
+// causeOf says what makes Available False, if that is not the operands' health,
+// and where False is chosen.
+func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) (string, token.Pos) {
+	pos := flow.Pos(use.At)
 	for _, choice := range choices(pass, m, use) {
 		cause, healthy := "", false
 		for _, branch := range choice {
@@ -63,10 +67,13 @@ func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) string {
 			cause = "the operator is Degraded"
 		}
 		if cause != "" && !healthy {
-			return cause
+			if len(choice) > 0 && !use.Status.Only(condition.False) {
+				pos = pass.ConstantNear(choice[0].Cond.Pos(), condition.False, pos)
+			}
+			return cause, pos
 		}
 	}
-	return ""
+	return "", pos
 }
 
 // choices returns, for each place that picks False, the outcomes that lead there.

@@ -77,7 +77,7 @@ func report(pass *rule.Pass, raise condition.Use, name string) {
 		where = " at " + raise.Where
 	}
 	pass.Report(rule.Finding{
-		Pos:     flow.Pos(raise.At),
+		Pos:     pass.ConstantNear(flow.Pos(raise.At), condition.True, flow.Pos(raise.At)),
 		Strict:  isListed(pass, name),
 		Message: fmt.Sprintf("%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where),
 	})

@@ -2,8 +2,10 @@ package rule
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/ssa"
@@ -49,6 +51,24 @@ func (p *Pass) extent(pos token.Pos) (start, end token.Pos) {
 		}
 	}
 	return pos, token.NoPos
+}
+
+// ConstantNear returns where the statement or case around pos first names a
+// string constant of the given value, or fallback. SSA keeps no such positions.
+func (p *Pass) ConstantNear(pos token.Pos, value string, fallback token.Pos) token.Pos {
+	path := p.Enclosing(pos)
+	i := slices.IndexFunc(path, func(node ast.Node) bool { _, ok := node.(ast.Stmt); return ok })
+	if i < 0 {
+		return fallback
+	}
+	for node := range ast.Preorder(path[i]) {
+		if expr, ok := node.(ast.Expr); ok {
+			if known := p.TypesInfo.Types[expr].Value; known != nil && known.Kind() == constant.String && constant.StringVal(known) == value {
+				return expr.Pos()
+			}
+		}
+	}
+	return fallback
 }
 
 // CallExpr returns the syntax of a call, or nil for an implicit one.

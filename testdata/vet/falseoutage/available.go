@@ -38,9 +38,9 @@ func set(co *configv1.ClusterOperator, t configv1.ClusterStatusConditionType, st
 func followsDegraded(co *configv1.ClusterOperator) {
 	available := configv1.ConditionTrue
 	if isTrue(co, configv1.OperatorDegraded) {
-		available = configv1.ConditionFalse
+		available = configv1.ConditionFalse // want "Available is made False because the operator is Degraded"
 	}
-	set(co, configv1.OperatorAvailable, available) // want "Available is made False because the operator is Degraded"
+	set(co, configv1.OperatorAvailable, available)
 }
 
 func followsProgressing(co *configv1.ClusterOperator) {
@@ -57,9 +57,9 @@ type outcome struct {
 func followsError(co *configv1.ClusterOperator, result outcome) {
 	available := configv1.ConditionTrue
 	if result.err != nil && result.task != "Pools" {
-		available = configv1.ConditionFalse
+		available = configv1.ConditionFalse // want "because a sync failed"
 	}
-	set(co, configv1.OperatorAvailable, available) // want "because a sync failed"
+	set(co, configv1.OperatorAvailable, available)
 }
 
 func inOneBreath(co *configv1.ClusterOperator) {

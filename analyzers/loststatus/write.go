@@ -65,7 +65,10 @@ func (w write) isChange(store *flow.Store, half flow.Path) bool {
 		return false
 	}
 	if store.Place != w.place(half) {
-		return true
+		// A new object is zero already.
+		return w.Verb != library.Create || slices.ContainsFunc(w.Flow.Assigned(store, ""), func(o flow.Origin) bool {
+			return !slices.Contains([]string{"nil", "false", "0", `""`}, o.Literal)
+		})
 	}
 	return slices.ContainsFunc(w.Flow.AssignedIngredients(store, ""), func(o flow.Origin) bool {
 		carried := o.Path.Within(half) && !o.Derived && (!w.Status || o.Kind.FromServer())

@@ -41,6 +41,7 @@ type Package struct {
 	flow     *flow.Package
 	helpers  map[*ssa.Function]*helper
 	attempts map[*ssa.Function]bool
+	polled   map[*ssa.Function]bool
 	courses  map[ssa.Value]*Course
 	handled  map[ssa.CallInstruction]bool
 
@@ -53,6 +54,7 @@ func run(pass *analysis.Pass) (any, error) {
 		flow:     pass.ResultOf[flow.Analyzer].(*flow.Package),
 		helpers:  map[*ssa.Function]*helper{},
 		attempts: map[*ssa.Function]bool{},
+		polled:   map[*ssa.Function]bool{},
 		courses:  map[ssa.Value]*Course{},
 		handled:  map[ssa.CallInstruction]bool{},
 	}

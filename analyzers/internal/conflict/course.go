@@ -127,6 +127,8 @@ func (p *Package) FateOf(site ssa.CallInstruction) Fate {
 	switch {
 	case len(course.Tests) > 0 || p.insideAttempt(fn) || course.Kept && p.testsField():
 		return Handled
+	case !course.Returned && p.polled[fn]: // it goes round on any error
+		return Handled
 	case !course.Returned:
 		return Ignored
 	case fn.Parent() == nil:

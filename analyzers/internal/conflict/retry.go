@@ -56,6 +56,9 @@ func (p *Package) findRetries(site ssa.CallInstruction) {
 		if slices.ContainsFunc(p.flow.FunctionsIn(condition), p.testsSomeConflict) {
 			p.addAttempt(site, condition, true)
 		}
+		for _, fn := range p.flow.FunctionsIn(condition) {
+			p.polled[fn] = true
+		}
 	}
 	if loop := p.retryLoop(site); loop != nil {
 		p.Retries = append(p.Retries, Retry{Site: site, Attempt: site.Parent(), SelfTesting: true, loop: loop})

@@ -164,3 +164,9 @@ func (r *reconciler) inMutateFunction(ctx context.Context, w *api.Widget) error 
 	})
 	return err
 }
+
+func (r *reconciler) createdWithZero(ctx context.Context) error {
+	w := &api.Widget{}
+	w.Status.ReadyReplicas = 0
+	return r.Create(ctx, w)
+}

@@ -83,15 +83,18 @@ func Emptied(b flow.Branch) ssa.Value {
 	if !ok {
 		return nil
 	}
-	zero, ok := test.Y.(*ssa.Const)
-	if !ok || !IsEmpty(zero) {
+	bound, ok := test.Y.(*ssa.Const)
+	if !ok {
 		return nil
 	}
+	isOne := bound.Value != nil && bound.Value.ExactString() == "1"
 	switch test.Op {
 	case token.EQL, token.LEQ:
-		ok = b.Truth
+		ok = IsEmpty(bound) && b.Truth
 	case token.NEQ, token.GTR:
-		ok = !b.Truth
+		ok = IsEmpty(bound) && !b.Truth
+	case token.LSS, token.GEQ:
+		ok = isOne && b.Truth == (test.Op == token.LSS)
 	default:
 		ok = false
 	}

@@ -22,3 +22,12 @@ func MetadataTakenOnLater(ctx context.Context, c client.Client, key client.Objec
 	desired.ObjectMeta = live.ObjectMeta
 	return c.Update(ctx, desired)
 }
+
+func EmptyByLength(ctx context.Context, c client.Client, key client.ObjectKey) error {
+	live := &appsv1.Deployment{}
+	_ = c.Get(ctx, key, live)
+	if len(live.Labels) < 1 {
+		live.Labels = map[string]string{}
+	}
+	return c.Update(ctx, live)
+}

@@ -17,6 +17,8 @@ type Course struct {
 	Returned  bool         // bare or wrapped
 	Kept      bool         // put in a field, a map or a channel, for who knows whom
 	Flattened *ssa.Call    // makes a new error of its text
+
+	returnedBy []*ssa.Function // a captured variable can take it out of a closure
 }
 
 // CourseOf follows the error that a call returns.
@@ -57,7 +59,7 @@ func (p *Package) step(course *Course, err ssa.Value, user ssa.Instruction) []ss
 	case *ssa.BinOp:
 		course.NilTests = append(course.NilTests, user)
 	case *ssa.Return:
-		course.Returned = true
+		course.Returned, course.returnedBy = true, append(course.returnedBy, user.Parent())
 	case *ssa.Store:
 		if element, ok := user.Addr.(*ssa.IndexAddr); ok {
 			if array, ok := element.X.(*ssa.Alloc); ok {
@@ -127,7 +129,7 @@ func (p *Package) FateOf(site ssa.CallInstruction) Fate {
 	switch {
 	case len(course.Tests) > 0 || p.insideAttempt(fn) || course.Kept && p.testsField():
 		return Handled
-	case !course.Returned && p.polled[fn]: // it goes round on any error
+	case p.polled[fn] && !slices.Contains(course.returnedBy, fn): // it goes round on any error
 		return Handled
 	case !course.Returned:
 		return Ignored

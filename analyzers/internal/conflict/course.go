@@ -17,8 +17,6 @@ type Course struct {
 	Returned  bool         // bare or wrapped
 	Kept      bool         // put in a field, a map or a channel, for who knows whom
 	Flattened *ssa.Call    // makes a new error of its text
-
-	returnedBy []*ssa.Function // a captured variable can take it out of a closure
 }
 
 // CourseOf follows the error that a call returns.
@@ -59,7 +57,7 @@ func (p *Package) step(course *Course, err ssa.Value, user ssa.Instruction) []ss
 	case *ssa.BinOp:
 		course.NilTests = append(course.NilTests, user)
 	case *ssa.Return:
-		course.Returned, course.returnedBy = true, append(course.returnedBy, user.Parent())
+		course.Returned = true
 	case *ssa.Store:
 		if element, ok := user.Addr.(*ssa.IndexAddr); ok {
 			if array, ok := element.X.(*ssa.Alloc); ok {
@@ -129,7 +127,7 @@ func (p *Package) FateOf(site ssa.CallInstruction) Fate {
 	switch {
 	case len(course.Tests) > 0 || p.insideAttempt(fn) || course.Kept && p.testsField():
 		return Handled
-	case p.polled[fn] && !slices.Contains(course.returnedBy, fn): // it goes round on any error
+	case p.polled[fn] && p.goesRoundAfter(site):
 		return Handled
 	case !course.Returned:
 		return Ignored
@@ -160,6 +158,19 @@ func (p *Package) testsField() bool {
 		}))
 	}
 	return *p.fieldTested
+}
+
+// goesRoundAfter reports whether a poll's condition can answer "not yet" after a
+// call, as one does that tries again on any error.
+func (p *Package) goesRoundAfter(site ssa.CallInstruction) bool {
+	return slices.ContainsFunc(flow.Returns(site.Parent()), func(ret *ssa.Return) bool {
+		if len(ret.Results) != 2 {
+			return false
+		}
+		done, isConstant := flow.Returned(ret, 0).(*ssa.Const)
+		_, noError := flow.Returned(ret, 1).(*ssa.Const)
+		return isConstant && noError && done.Value != nil && done.Value.String() == "false" && p.flow.Reaches(site, ret)
+	})
 }
 
 func (p *Package) insideAttempt(fn *ssa.Function) bool {

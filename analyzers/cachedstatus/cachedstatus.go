@@ -28,20 +28,20 @@ func (*updatesStatus) AFact()         {}
 func (*updatesStatus) String() string { return "updates status" }
 
 type helperUpdate struct {
-	Where string
+	Where flow.Line
 	Fate  conflict.Fate
 	// Param and Path lead to the resourceVersion. If Read is set, the helper
 	// reads the object there itself, and they lead to the client, if any.
 	Param int
 	Path  flow.Path
-	Read  string
+	Read  flow.Line
 }
 
 // An update is a status update, or a call of a helper that makes one.
 type update struct {
 	site    ssa.CallInstruction
 	object  ssa.Value // nil if no argument is the object
-	where   string
+	where   flow.Line
 	foreign bool
 }
 
@@ -53,15 +53,21 @@ type route struct {
 	fate   conflict.Fate // of a conflict, below site
 }
 
+// A foreignUpdate is a finding about an update in another package.
+type foreignUpdate struct {
+	where  flow.Line
+	strict bool
+}
+
 type checker struct {
 	*rule.Pass
 	conflicts *conflict.Package
-	reported  map[string]bool // the foreign updates, by position
+	reported  map[foreignUpdate]bool
 	facts     map[*ssa.Function][]helperUpdate
 }
 
 func run(pass *rule.Pass) {
-	c := checker{pass, pass.ResultOf[conflict.Analyzer].(*conflict.Package), map[string]bool{}, map[*ssa.Function][]helperUpdate{}}
+	c := checker{pass, pass.ResultOf[conflict.Analyzer].(*conflict.Package), map[foreignUpdate]bool{}, map[*ssa.Function][]helperUpdate{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, site := range pass.Flow.Calls(fn) {
 			if call := pass.Flow.ClientCall(site); call.Verb == library.Update && call.Status && !call.DryRun {
@@ -191,11 +197,11 @@ func (c *checker) report(u update, read flow.Origin, strict bool) {
 		}
 	}
 	if u.foreign {
-		key := fmt.Sprint(u.where, strict)
+		key := foreignUpdate{u.where, strict}
 		if c.reported[key] {
 			return
 		}
-		c.reported[key], through = true, " to the status update at "+u.where+","
+		c.reported[key], through = true, " to the status update at "+u.where.String()+","
 	}
 	harm := "so it conflicts whenever the cache lags"
 	if strict {

@@ -22,13 +22,13 @@ var Analyzer = rule.New("cachemutation", doc, run)
 // however many stores there are.
 type fault struct {
 	fn   *ssa.Function
-	read string
+	read flow.Line
 }
 
 func run(pass *rule.Pass) {
 	seesCache := pass.Flow.SeesCache()
 	reported := map[fault]bool{}
-	blamed := map[string]bool{} // the assignments that have a finding of their own
+	blamed := map[flow.Line]bool{} // the assignments that have a finding of their own
 	var atCalls []atCall
 	for _, fn := range pass.Flow.Functions {
 		stores := slices.Clone(pass.Flow.Stores(fn))
@@ -128,7 +128,7 @@ func message(pass *rule.Pass, store *flow.Store, shared flow.Origin) string {
 		verb = "decodes its response into"
 	}
 	if !store.Direct() {
-		name += " at " + pass.Flow.WhereStored(store)
+		name += " at " + pass.Flow.WhereStored(store).String()
 	}
 	return fmt.Sprintf("%s %s %s, which belongs to an object %s, %s", pass.CallName(site), verb, name, shared.DescribeRead(), harm)
 }

@@ -21,7 +21,7 @@ func (*comparesArguments) AFact()         {}
 func (*comparesArguments) String() string { return "comparesArguments" }
 
 type argumentComparison struct {
-	Where string
+	Where flow.Line
 	Built argument
 	Live  argument    // with the index -1 if the function reads that side itself
 	Gaps  []flow.Path // what the function leaves as it is given, below Built
@@ -36,7 +36,7 @@ type argument struct {
 type pairing struct {
 	built, live flow.Ref // live has no Value if it is known to be
 	at          ssa.Instruction
-	where       string
+	where       flow.Line
 	ignored     []string
 	open        []flow.Path // if not nil, the only gaps that count
 }
@@ -99,7 +99,7 @@ func (c *checker) trace(ref flow.Ref, path flow.Path, at ssa.Instruction) []flow
 func (c *checker) builtAt(pair pairing) string {
 	for _, o := range c.trace(pair.built, "", pair.at) {
 		if o.Kind == flow.Built && o.Where != "" {
-			return ", built at " + o.Where + ","
+			return ", built at " + o.Where.String() + ","
 		}
 	}
 	return ""

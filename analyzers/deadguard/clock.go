@@ -39,7 +39,7 @@ func ignoresTime(name string, path flow.Path) bool {
 }
 
 // stamped returns a part of v that certainly holds the current time, and where that is taken.
-func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, string) {
+func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, flow.Line) {
 	for _, part := range c.Flow.Parts(v, contents(v), test.at) {
 		path := contents(v) + part
 		if t := path.TypeIn(v.Type()); t != nil && holdsTime(t) {
@@ -65,7 +65,7 @@ func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, string) {
 
 // stampedInList finds an entry of a list that is picked by its type and given
 // the current time, whatever else it holds.
-func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, string) {
+func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, flow.Line) {
 	compared, ok := object.PartOf(c.Flow, v, contents(v))
 	place := c.Flow.PlaceAt(v, contents(v))
 	pointer, cut := place.Path.CutSuffix(compared.Path)
@@ -121,7 +121,7 @@ func holdsTime(t types.Type) bool {
 
 // now returns where a value was read from the clock, if it is nothing but the
 // current time or a rendering of it.
-func now(origins []flow.Origin, ingredients func() []flow.Origin) string {
+func now(origins []flow.Origin, ingredients func() []flow.Origin) flow.Line {
 	isClock := func(o flow.Origin) bool { return o.Kind == flow.Clock }
 	if len(origins) == 0 {
 		return ""
@@ -135,7 +135,7 @@ func now(origins []flow.Origin, ingredients func() []flow.Origin) string {
 	return origins[0].Where
 }
 
-func (c *checker) storesNow(store *flow.Store) string {
+func (c *checker) storesNow(store *flow.Store) flow.Line {
 	if literal, ok := store.Value.(*ssa.MakeMap); ok {
 		for _, entry := range c.changes(literal, store.Inner) {
 			if _, nested := entry.Value.(*ssa.MakeMap); nested || entry.At.Block() != literal.Block() {

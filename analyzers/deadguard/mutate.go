@@ -22,7 +22,7 @@ func (*assignsBuilt) String() string { return "assignsBuilt" }
 
 // An assignment replaces a part of the live object by one that lacks defaults.
 type assignment struct {
-	Where    string
+	Where    flow.Line
 	Path     flow.Path
 	Lacks    string
 	Doubtful bool
@@ -43,7 +43,7 @@ func (c *checker) checkMutations() {
 			c.reported[a.Where] = !a.Doubtful
 			target := name + a.Path.Selector()
 			if !edit.Store.Direct() {
-				target = a.Path.Selector()[1:] + " at " + a.Where
+				target = a.Path.Selector()[1:] + " at " + a.Where.String()
 			}
 			c.Report(rule.Finding{
 				Pos: flow.Pos(edit.Store.At), Strict: a.Doubtful,

@@ -31,7 +31,7 @@ func (c *checker) checkMapOrder() {
 			}
 			harm := "so an object that holds it looks changed on most passes"
 			if s.compared != "" {
-				harm = "so the comparison at " + s.compared + " sees a change on most passes"
+				harm = "so the comparison at " + s.compared.String() + " sees a change on most passes"
 			}
 			c.Report(rule.Finding{
 				Pos: call.Pos(), Strict: s.compared == "",
@@ -88,8 +88,8 @@ type spread struct {
 	*checker
 	seen     map[ssa.Value]bool
 	sorted   bool
-	stored   bool   // in a field of an API type
-	compared string // where
+	stored   bool // in a field of an API type
+	compared flow.Line
 }
 
 func (s *spread) follow(v ssa.Value) {

@@ -38,7 +38,7 @@ var (
 
 func run(pass *rule.Pass) {
 	exportMarkers(pass)
-	reported := map[string]bool{}
+	reported := map[flow.Line]bool{}
 	known := &memo{map[view]loss{}, map[*ssa.Function][]ssa.Instruction{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {

@@ -27,11 +27,11 @@ func (*sendsAsGiven) String() string { return "sendsAsGiven" }
 // A send is an Update, with what is known of its object on the way back to
 // where that was made.
 type send struct {
-	Where    string
+	Where    flow.Line
 	Param    int // in a fact, where the object is
 	Path     flow.Path
-	CopiedAt string  // where it gets another object's resourceVersion
-	Carried  [4]bool // which of the shared fields it gets from another object
+	CopiedAt flow.Line // where it gets another object's resourceVersion
+	Carried  [4]bool   // which of the shared fields it gets from another object
 }
 
 // shared lists the metadata that others write to.
@@ -48,7 +48,7 @@ var shared = [4]struct {
 // A loss is a send whose object turned out not to be the live one.
 type loss struct {
 	send
-	builtAt string // empty if that is out of view
+	builtAt flow.Line // empty if that is out of view
 	kind    *types.Named
 }
 
@@ -59,7 +59,7 @@ func (l loss) String() string {
 	}
 	switch {
 	case l.CopiedAt != "":
-		text += " with the live resourceVersion copied at " + l.CopiedAt + ", so it"
+		text += " with the live resourceVersion copied at " + l.CopiedAt.String() + ", so it"
 	case l.kind != nil && !library.IsBuiltIn(object.KindName(l.kind)):
 		text += " with no resourceVersion, so the server refuses it if the kind is a custom resource, and otherwise it"
 	default:
@@ -88,12 +88,12 @@ func (c *checker) checkHelper(site ssa.CallInstruction) {
 			continue
 		}
 		for _, s := range helper.Sends {
-			if s.Param >= len(call.Args) || c.reported[s.Where] {
+			if s.Param >= len(call.Args) || c.reported[replacement{s.Where, flow.Whole}] {
 				continue
 			}
 			arg := call.Args[s.Param]
 			if lost, ok := c.newSearch(site.Pos()).trace(flow.Ref{Value: arg, Path: s.Path}, site, s); ok && !c.Suppressed(site.Pos()) {
-				c.reported[s.Where] = true
+				c.reported[replacement{s.Where, flow.Whole}] = true
 				c.Reportf(site.Pos(), "%s, at %s, sends %s%s", c.CallName(site), s.Where, c.ArgName(site, arg), lost)
 			}
 		}
@@ -197,8 +197,8 @@ func (c *checker) knownStored(ref flow.Ref, at ssa.Instruction) bool {
 }
 
 // whereSet returns where the object's resourceVersion is assigned.
-func (c *checker) whereSet(ref flow.Ref, at ssa.Instruction) string {
-	var where string
+func (c *checker) whereSet(ref flow.Ref, at ssa.Instruction) flow.Line {
+	var where flow.Line
 	for _, store := range c.Flow.Reaching(ref.Value, ref.Path.Append(flow.ResourceVersion), at) {
 		if store.Cause == flow.Assigned {
 			where = cmp.Or(where, c.Flow.WhereStored(store))

@@ -22,11 +22,11 @@ type checker struct {
 	*rule.Pass
 	guards   *guard.Package
 	facts    map[*types.Func][]send
-	reported map[string]bool // by the position of the fault, which may be in another package
+	reported map[replacement]bool // the faults, which may be in another package
 }
 
 func run(pass *rule.Pass) {
-	c := &checker{pass, pass.ResultOf[guard.Analyzer].(*guard.Package), map[*types.Func][]send{}, map[string]bool{}}
+	c := &checker{pass, pass.ResultOf[guard.Analyzer].(*guard.Package), map[*types.Func][]send{}, map[replacement]bool{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, site := range pass.Flow.Calls(fn) {
 			c.checkHelper(site)

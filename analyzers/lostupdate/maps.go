@@ -27,8 +27,9 @@ type replacesMaps struct{ Replacements []replacement }
 func (*replacesMaps) AFact()         {}
 func (*replacesMaps) String() string { return "replacesMaps" }
 
+// A replacement is a line that drops a part of the live object, or all of it.
 type replacement struct {
-	Where string
+	Where flow.Line
 	Path  flow.Path
 }
 
@@ -67,16 +68,16 @@ func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 		return o.FromServer() && (edit.Kind == nil || cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind)
 	}
 	for _, where := range c.replacements(edit, live) {
-		if c.reported[where+string(edit.Path)] || !edit.Store.Direct() && c.SuppressedInHelper(where) || c.Suppressed(flow.Pos(edit.Store.At)) {
+		if c.reported[replacement{where, edit.Path}] || !edit.Store.Direct() && c.SuppressedInHelper(where) || c.Suppressed(flow.Pos(edit.Store.At)) {
 			continue
 		}
-		c.reported[where+string(edit.Path)] = true
+		c.reported[replacement{where, edit.Path}] = true
 		name, place := c.StoreName(edit.Store), ""
 		if i := slices.IndexFunc(live, isRead); i >= 0 {
-			name += ", read at " + live[i].Where + ","
+			name += ", read at " + live[i].Where.String() + ","
 		}
 		if !edit.Store.Direct() {
-			place = " at " + where
+			place = " at " + where.String()
 		}
 		c.Reportf(flow.Pos(edit.Store.At), "the %s of %s are replaced%s by a map that is not derived from them, so the update erases the keys that others added; set your own keys in the existing map",
 			sharedMaps[edit.Path], name, place)
@@ -85,7 +86,7 @@ func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 
 // replacements returns the lines at which an edit drops a shared map. Where
 // another package makes it, only that package can tell under which conditions.
-func (c *checker) replacements(edit object.Edit, live []flow.Origin) []string {
+func (c *checker) replacements(edit object.Edit, live []flow.Origin) []flow.Line {
 	if sharedMaps[edit.Path] == "" || c.knownEmpty(edit) {
 		return nil
 	}
@@ -93,9 +94,9 @@ func (c *checker) replacements(edit object.Edit, live []flow.Origin) []string {
 		if c.keepsOld(edit, live) {
 			return nil
 		}
-		return []string{c.Flow.WhereStored(edit.Store)}
+		return []flow.Line{c.Flow.WhereStored(edit.Store)}
 	}
-	var lines []string
+	var lines []flow.Line
 	for _, callee := range edit.Callees(c.Flow) {
 		var helper replacesMaps
 		c.ImportObjectFact(callee, &helper)
@@ -116,7 +117,7 @@ func (c *checker) exportReplacements() {
 			c.OfferToCallers(edit.Store.At, c.Flow.Assigned(edit.Store, ""))
 		}
 		for _, where := range c.replacements(edit, nil) {
-			if !c.reported[where+string(edit.Path)] && !c.Suppressed(flow.Pos(edit.Store.At)) {
+			if !c.reported[replacement{where, edit.Path}] && !c.Suppressed(flow.Pos(edit.Store.At)) {
 				facts[name] = append(facts[name], replacement{where, edit.Path})
 			}
 		}

@@ -74,7 +74,7 @@ func checkRead(pass *rule.Pass, retry conflict.Retry, request flow.Request, site
 		if pass.SuppressedInHelper(request.Where) {
 			return
 		}
-		call += " (" + request.Where + ")"
+		call += " (" + request.Where.String() + ")"
 	}
 	finding := rule.Finding{Pos: site.Pos(), Strict: true}
 	switch {

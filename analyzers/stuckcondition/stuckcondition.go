@@ -74,7 +74,7 @@ func isListed(pass *rule.Pass, name string) bool {
 func report(pass *rule.Pass, raise condition.Use, name string) {
 	where := ""
 	if raise.Imported(pass.Flow) {
-		where = " at " + raise.Where
+		where = " at " + raise.Where.String()
 	}
 	pass.Report(rule.Finding{
 		Pos:     pass.ConstantNear(flow.Pos(raise.At), condition.True, flow.Pos(raise.At)),

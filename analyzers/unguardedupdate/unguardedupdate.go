@@ -33,7 +33,7 @@ type checker struct {
 	*rule.Pass
 	guards     *guard.Package
 	facts      map[*types.Func][]write
-	reported   map[string]bool // the writes of other packages, by position
+	reported   map[flow.Line]bool // the writes of other packages, by position
 	activities map[*ssa.Function]*activity
 	repeated   map[visit]bool // from where a write is known to get to a controller
 }
@@ -43,7 +43,7 @@ func run(pass *rule.Pass) {
 		Pass:       pass,
 		guards:     pass.ResultOf[guard.Analyzer].(*guard.Package),
 		facts:      map[*types.Func][]write{},
-		reported:   map[string]bool{},
+		reported:   map[flow.Line]bool{},
 		activities: map[*ssa.Function]*activity{},
 		repeated:   map[visit]bool{},
 	}

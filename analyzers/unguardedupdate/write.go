@@ -14,7 +14,7 @@ import (
 
 // A write is a request, with what it takes to recognise a guard of it.
 type write struct {
-	Where   string
+	Where   flow.Line
 	Kind    string // as object.KindName has it
 	Verb    library.Verb
 	Status  bool

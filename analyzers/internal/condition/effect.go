@@ -65,10 +65,10 @@ type Effect struct {
 	// Kind is the type of the object that has the list.
 	Kind Values
 
-	// Where is the "file.go:line" of a hazard, or else of the code that names the type.
-	Where string
-	// RefilledAt is the "file.go:line" of the Set that makes an effect Refilled.
-	RefilledAt string
+	// Where is the line of a hazard, or else of the code that names the type.
+	Where flow.Line
+	// RefilledAt is the line of the Set that makes an effect Refilled.
+	RefilledAt flow.Line
 	// Ignored has the rules that are suppressed at a hazard.
 	Ignored []string
 
@@ -113,7 +113,7 @@ type Value struct {
 	Format bool
 	Param  int
 	Path   flow.Path
-	Where  string
+	Where  flow.Line
 	// Callee means that a callee supplies the value, and was judged for it.
 	Callee bool
 }

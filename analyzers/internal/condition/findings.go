@@ -13,7 +13,7 @@ import (
 // Findings makes one finding of each hazard, however many ways lead to it. It
 // is at the hazard, or at the first call of it if that is in another package.
 type Findings struct {
-	where []string
+	where []flow.Line
 	list  []rule.Finding
 }
 

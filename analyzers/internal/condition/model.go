@@ -302,7 +302,7 @@ func condense(effects []Effect) []Effect {
 		}
 		key := fmt.Sprint(e.Op, e.Traits, e.Type, e.Status, e.Reason, e.Message, e.Time, e.Generation, e.List, e.Kind)
 		if e.Is(hazards) {
-			key += e.Where
+			key += string(e.Where)
 		}
 		if !seen[key] {
 			seen[key] = true

@@ -28,7 +28,7 @@ func exportAccepted(pass *analysis.Pass, ignores []Ignore) accepted {
 		if ignore.Err == nil && ignore.from.IsValid() {
 			first, last := pass.Fset.Position(ignore.from), pass.Fset.Position(ignore.to-1)
 			for _, rule := range ignore.Rules {
-				all.Spans = append(all.Spans, span{rule, filepath.Base(first.Filename), first.Line, last.Line})
+				all.Spans = append(all.Spans, span{rule, pass.Pkg.Path() + "/" + filepath.Base(first.Filename), first.Line, last.Line})
 			}
 		}
 	}
@@ -47,8 +47,8 @@ func exportAccepted(pass *analysis.Pass, ignores []Ignore) accepted {
 	return all
 }
 
-// Accept reports whether a rule is suppressed at a "file.go:line", here or in
-// an imported package.
+// Accept reports whether a rule is suppressed at "import/path/file.go:line",
+// here or in an imported package.
 func (i *Ignores) Accept(rule, where string) bool {
 	colon := strings.LastIndexByte(where, ':')
 	line, err := strconv.Atoi(where[colon+1:])

@@ -37,7 +37,7 @@ type Store struct {
 	// within is the end of Target.Path that leads into the assigned value, where
 	// the store only describes a part of what a callee assigned.
 	within  Path
-	where   string // empty if it is Inner's position
+	where   Line // empty if it is Inner's position
 	sources []source
 	callee  *summary
 	args    []ssa.Value
@@ -67,7 +67,7 @@ type Request struct {
 	At     ssa.Instruction
 	Inner  ssa.Instruction // the same as At, or the instruction inside a closure
 	Object Ref             // as named at Inner; no Value for a request by name
-	Where  string          // the "file.go:line" of the client call
+	Where  Line            // the line of the client call
 }
 
 type effects struct {
@@ -83,8 +83,8 @@ func (p *Package) Stores(fn *ssa.Function) []*Store { return p.effectsOf(fn).sto
 // Requests returns the writes of a function, in the order of its blocks.
 func (p *Package) Requests(fn *ssa.Function) []Request { return p.effectsOf(fn).requests }
 
-// WhereStored returns the "file.go:line" of the assignment behind a store.
-func (p *Package) WhereStored(s *Store) string {
+// WhereStored returns the line of the assignment behind a store.
+func (p *Package) WhereStored(s *Store) Line {
 	if s.where != "" {
 		return s.where
 	}

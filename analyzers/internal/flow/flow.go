@@ -8,12 +8,10 @@
 package flow
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"math"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -221,25 +219,4 @@ func (p *Package) isObject(t types.Type) bool {
 		p.objects[t] = is
 	}
 	return is
-}
-
-// Where renders a position as "file.go:line", the form that messages and facts use.
-func (p *Package) Where(pos token.Pos) string {
-	position := p.pass.Fset.Position(pos)
-	return fmt.Sprintf("%s:%d", filepath.Base(position.Filename), position.Line)
-}
-
-// Pos returns the position of an instruction, or of the nearest one before it
-// that has one.
-func Pos(instr ssa.Instruction) token.Pos {
-	if instr.Pos().IsValid() {
-		return instr.Pos()
-	}
-	instrs := instr.Block().Instrs
-	for _, earlier := range slices.Backward(instrs[:slices.Index(instrs, instr)]) {
-		if earlier.Pos().IsValid() {
-			return earlier.Pos()
-		}
-	}
-	return instr.Parent().Pos()
 }

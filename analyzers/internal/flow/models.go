@@ -53,7 +53,7 @@ func (p *Package) librarySummary(site ssa.CallInstruction) *summary {
 
 func returning(entries ...entry) *summary { return &summary{Results: [][]entry{entries}} }
 
-func requestModel(request library.Call, args []ssa.Value, where string) *summary {
+func requestModel(request library.Call, args []ssa.Value, where Line) *summary {
 	answer, cause := source{Kind: Response, Where: where}, Responded
 	if request.Verb.Reads() || request.Mutate != nil {
 		cause = Read

@@ -66,9 +66,9 @@ type Origin struct {
 	Derived bool
 	// Literal is a constant as Go writes it; "nil" stands for any empty value.
 	Literal string
-	// Where is the "file.go:line" of a read, a response, a clock or a literal
+	// Where is the line of a read, a response, a clock or a literal
 	// of an object, in whichever package.
-	Where string
+	Where Line
 	// Client is what a ClientRead went through, if the function can name it.
 	Client Ref
 }
@@ -89,15 +89,15 @@ func (o Origin) Shared() bool { return o.Kind == Cache && !o.Copied && !o.Derive
 func (o Origin) DescribeRead() string {
 	switch {
 	case o.Kind == Cache && o.lent():
-		return "given to an event handler at " + o.Where
+		return "given to an event handler at " + o.Where.String()
 	case o.Kind == Cache:
-		return "read from an informer cache at " + o.Where
+		return "read from an informer cache at " + o.Where.String()
 	case o.lent():
-		return "given to the reconciler from the cache at " + o.Where
+		return "given to the reconciler from the cache at " + o.Where.String()
 	case o.Kind == ClientRead:
-		return "read through the cached client at " + o.Where
+		return "read through the cached client at " + o.Where.String()
 	}
-	return "read from a cache at " + o.Where
+	return "read from a cache at " + o.Where.String()
 }
 
 func (o Origin) lent() bool {

@@ -48,7 +48,7 @@ type source struct {
 	Copied     bool
 	Derived    bool
 	Literal    string
-	Where      string
+	Where      Line
 
 	mixed bool // computed by a library from all its arguments
 }
@@ -60,7 +60,7 @@ type storeSummary struct {
 	Cause       Cause
 	Certain     bool
 	Overwritten bool
-	Where       string
+	Where       Line
 	Sources     []source
 }
 
@@ -73,7 +73,7 @@ type requestSummary struct {
 	InPlace   bool
 	Copied    bool
 	Refreshed bool
-	Where     string
+	Where     Line
 }
 
 // A use is a summary with the arguments of one call.

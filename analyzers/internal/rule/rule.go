@@ -124,9 +124,11 @@ func (p *Pass) Suppressed(pos token.Pos) bool {
 }
 
 // SuppressedInHelper reports whether a comment suppresses this rule at the
-// "file.go:line" of a helper, in whichever package. It serves the rules that
+// line of a helper, in whichever package. It serves the rules that
 // learn of helpers from the flow analysis and have no fact of their own to cancel.
-func (p *Pass) SuppressedInHelper(where string) bool { return p.ignores.Accept(p.name, where) }
+func (p *Pass) SuppressedInHelper(where flow.Line) bool {
+	return p.ignores.Accept(p.name, string(where))
+}
 
 // OfferToCallers notes that callers may be reported for what an instruction does
 // to a parameter, so that a suppression there counts as used.

@@ -96,8 +96,10 @@ func (c *checker) marked(field *types.Var) bool {
 // defaultOf returns the default that applies to a field of the struct at path.
 func (s *survey) defaultOf(owner types.Type, field *types.Var, path flow.Path, parents []flow.Origin) (library.Default, bool) {
 	if s.marked(field) {
-		// What was read from another custom resource has been filled in there.
-		return library.Default{Field: field.Name()}, !slices.ContainsFunc(parents, func(o flow.Origin) bool {
+		// What was read from another custom resource has been filled in there, and
+		// what was decoded may be the copy of one.
+		decoded := slices.ContainsFunc(parents, func(o flow.Origin) bool { return o.Kind == flow.Computed })
+		return library.Default{Field: field.Name(), Usual: decoded}, !slices.ContainsFunc(parents, func(o flow.Origin) bool {
 			return o.FromServer() || fromCaller(o) && cmp.Or(object.Kind(o.Value.Type()), s.kind) != s.kind
 		})
 	}

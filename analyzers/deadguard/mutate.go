@@ -40,10 +40,14 @@ func (c *checker) checkMutations() {
 			if c.reported[a.Where] || !edit.Store.Direct() && c.SuppressedInHelper(a.Where) || c.Suppressed(flow.Pos(edit.Store.At)) {
 				continue
 			}
+			a.Doubtful = a.Doubtful || edit.OwnGuard || edit.Speculative(c.Flow)
 			c.reported[a.Where] = !a.Doubtful
 			target := name + a.Path.Selector()
 			if !edit.Store.Direct() {
 				target = a.Path.Selector()[1:] + " at " + a.Where.String()
+			}
+			if edit.Dispatched() {
+				target += ", in one implementation,"
 			}
 			c.Report(rule.Finding{
 				Pos: flow.Pos(edit.Store.At), Strict: a.Doubtful,

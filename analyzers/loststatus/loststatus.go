@@ -111,11 +111,15 @@ func (w write) findLoss() loss {
 	}
 	sentLater := sync.OnceValue(func() bool { return w.sentInCallee() || w.sentAfter(w.At, map[*ssa.Function]bool{}) })
 	for _, store := range w.pendingChanges() {
-		if !w.sentOtherwise(store) && !w.putBack(store.Place, store) && (!sentLater() || w.wipes(store) && !w.saved(store)) {
+		if !w.sentOtherwise(store) && !w.putBack(store.Place, store) && (!sentLater() || w.wipes(store) && !w.saved(store.Place, store)) {
 			return loss{w.describe(store), sentLater()}
 		}
 	}
-	for _, caller := range w.asCallersSeeIt() {
+	callers := w.asCallersSeeIt()
+	if len(callers) > 0 && w.saved(w.place(w.ignored.paths[0]), nil) && sentLater() {
+		return loss{}
+	}
+	for _, caller := range callers {
 		if found := caller.lost(); found.change != "" {
 			return found
 		}

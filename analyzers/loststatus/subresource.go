@@ -3,6 +3,7 @@ package loststatus
 import (
 	"go/ast"
 	"go/types"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -19,6 +20,9 @@ type marked struct{ Subresource bool }
 func (*marked) AFact()         {}
 func (*marked) String() string { return "marked kind" }
 
+// kindMarker matches the markers which show that controller-gen makes a type's CRD.
+var kindMarker = regexp.MustCompile(`^\+kubebuilder:(object:root|resource|printcolumn|storageversion|subresource)`)
+
 // exportMarkers reads the markers above each type. As in controller-tools, they
 // may stand in a comment of their own above the doc comment.
 func exportMarkers(pass *rule.Pass) {
@@ -30,7 +34,7 @@ func exportMarkers(pass *rule.Pass) {
 				for _, comment := range comments[0].List {
 					marker := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//"))
 					subresource := strings.HasPrefix(marker, "+kubebuilder:subresource:status")
-					if comment.Pos() < decl.Pos() && (subresource || strings.HasPrefix(marker, "+kubebuilder:object:root") && fact == nil) {
+					if comment.Pos() < decl.Pos() && (subresource || kindMarker.MatchString(marker) && fact == nil) {
 						fact = &marked{subresource}
 					}
 				}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -66,13 +67,11 @@ func (w write) isChange(store *flow.Store, half flow.Path) bool {
 	}
 	if store.Place != w.place(half) {
 		// A new object is zero already.
-		return w.Verb != library.Create || slices.ContainsFunc(w.Flow.Assigned(store, ""), func(o flow.Origin) bool {
-			return !slices.Contains([]string{"nil", "false", "0", `""`}, o.Literal)
-		})
+		return w.Verb != library.Create || slices.ContainsFunc(w.Flow.Assigned(store, ""), func(o flow.Origin) bool { return !object.IsZero(o) })
 	}
 	return slices.ContainsFunc(w.Flow.AssignedIngredients(store, ""), func(o flow.Origin) bool {
 		carried := o.Path.Within(half) && !o.Derived && (!w.Status || o.Kind.FromServer())
-		return !carried && o.Kind != flow.Built && o.Literal != "nil"
+		return !carried && o.Kind != flow.Built && !object.IsZero(o)
 	})
 }
 
@@ -182,8 +181,9 @@ func (w write) putBack(part flow.Place, change *flow.Store) bool {
 	})
 }
 
-// saved reports whether a copy of the changed part is taken before the write.
-func (w write) saved(change *flow.Store) bool {
+// saved reports whether a copy of a part is taken before the write, and after
+// the change if that is in this function.
+func (w write) saved(part flow.Place, change *flow.Store) bool {
 	for _, block := range w.At.Parent().Blocks {
 		for _, instr := range block.Instrs {
 			var copied flow.Place
@@ -196,7 +196,7 @@ func (w write) saved(change *flow.Store) bool {
 				}
 			}
 			whole := slices.ContainsFunc(w.ignored.paths, func(path flow.Path) bool { return copied == w.place(path) }) || copied == w.place(flow.Whole)
-			if whole && change.Place.Within(copied) && w.Flow.Reaches(change.At, instr) && w.Flow.Reaches(instr, w.At) {
+			if whole && part.Within(copied) && (change == nil || w.Flow.Reaches(change.At, instr)) && w.Flow.Reaches(instr, w.At) {
 				return true
 			}
 		}

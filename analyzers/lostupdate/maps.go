@@ -2,6 +2,7 @@ package lostupdate
 
 import (
 	"cmp"
+	"fmt"
 	"go/types"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
 // sharedMaps names the maps that others add their keys to.
@@ -71,7 +73,8 @@ func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 		if c.reported[replacement{where, edit.Path}] || !edit.Store.Direct() && c.SuppressedInHelper(where) || c.Suppressed(flow.Pos(edit.Store.At)) {
 			continue
 		}
-		c.reported[replacement{where, edit.Path}] = true
+		speculative := edit.Speculative(c.Flow)
+		c.reported[replacement{where, edit.Path}] = !speculative
 		name, place := c.StoreName(edit.Store), ""
 		if i := slices.IndexFunc(live, isRead); i >= 0 {
 			name += ", read at " + live[i].Where.String() + ","
@@ -79,8 +82,14 @@ func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 		if !edit.Store.Direct() {
 			place = " at " + where.String()
 		}
-		c.Reportf(flow.Pos(edit.Store.At), "the %s of %s are replaced%s by a map that is not derived from them, so the update erases the keys that others added; set your own keys in the existing map",
-			sharedMaps[edit.Path], name, place)
+		if edit.Dispatched() {
+			place += ", in one implementation,"
+		}
+		c.Report(rule.Finding{
+			Pos: flow.Pos(edit.Store.At), Strict: speculative,
+			Message: fmt.Sprintf("the %s of %s are replaced%s by a map that is not derived from them, so the update erases the keys that others added; set your own keys in the existing map",
+				sharedMaps[edit.Path], name, place),
+		})
 	}
 }
 

@@ -71,6 +71,12 @@ func isListed(pass *rule.Pass, name string) bool {
 	})
 }
 
+// raisesFlag reports whether a flag in the status is set with the condition.
+// It may end the object's life in code that is out of view.
+func raisesFlag(pass *rule.Pass, raise condition.Use) bool {
+	return slices.ContainsFunc(phasesSetWith(pass, raise), func(o flow.Origin) bool { return o.Literal == "true" })
+}
+
 func report(pass *rule.Pass, raise condition.Use, name string) {
 	where := ""
 	if raise.Imported(pass.Flow) {
@@ -78,7 +84,7 @@ func report(pass *rule.Pass, raise condition.Use, name string) {
 	}
 	pass.Report(rule.Finding{
 		Pos:     pass.ConstantNear(flow.Pos(raise.At), condition.True, flow.Pos(raise.At)),
-		Strict:  isListed(pass, name),
+		Strict:  isListed(pass, name) || raisesFlag(pass, raise),
 		Message: fmt.Sprintf("%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where),
 	})
 }
@@ -137,15 +143,19 @@ func (t *terminals) include(pass *rule.Pass, raise condition.Use, name string) b
 	if slices.ContainsFunc(t.conditions, func(test condition.Use) bool { return test.Type.Has(name) && test.SameKind(raise.Effect) }) {
 		return true
 	}
+	return slices.ContainsFunc(phasesSetWith(pass, raise), func(o flow.Origin) bool {
+		text, ok := o.Text()
+		return ok && text != "" && slices.Contains(t.phases, text)
+	})
+}
+
+// phasesSetWith returns what is put in plain status fields beside a condition.
+func phasesSetWith(pass *rule.Pass, raise condition.Use) []flow.Origin {
+	var values []flow.Origin
 	for _, store := range pass.Flow.Stores(raise.At.Parent()) {
-		if store.At.Block() != raise.At.Block() || !isPhase(store.Place) {
-			continue
-		}
-		for _, origin := range pass.Flow.Assigned(store, "") {
-			if text, ok := origin.Text(); ok && text != "" && slices.Contains(t.phases, text) {
-				return true
-			}
+		if store.At.Block() == raise.At.Block() && isPhase(store.Place) {
+			values = append(values, pass.Flow.Assigned(store, "")...)
 		}
 	}
-	return false
+	return values
 }

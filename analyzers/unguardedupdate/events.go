@@ -17,7 +17,34 @@ import (
 // sent on every pass.
 func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
 	return c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at) ||
-		c.inStateMachine(at, w) || c.followsExclusion(at) || !w.Status && c.afterFailure(at)
+		c.inStateMachine(at, w) || c.followsExclusion(at) || c.followsSentinel(at) ||
+		!w.Status && (c.afterFailure(at) || c.releasesObject(at, w))
+}
+
+// releasesObject reports whether the write takes a finalizer off a deleted
+// object, which then goes, unless another finalizer holds it.
+func (c *checker) releasesObject(at ssa.Instruction, w write) bool {
+	return slices.ContainsFunc(w.Changes, func(c change) bool { return c.Path.Within(finalizers) }) && c.Flow.Deleting(at)
+}
+
+// followsSentinel reports whether at runs on an error value that has a name.
+// Such an error tells of a state, which the write may well end.
+func (c *checker) followsSentinel(at ssa.Instruction) bool {
+	failed := func(test flow.Branch) bool {
+		_, failed := guard.ErrorTest(test)
+		return failed || isSentinel(test)
+	}
+	return slices.ContainsFunc(c.Flow.Holds(at), failed) && slices.ContainsFunc(c.Flow.Deciders(at), isSentinel)
+}
+
+func isSentinel(test flow.Branch) bool {
+	switch cond := test.Cond.(type) {
+	case *ssa.Call:
+		return test.Truth && slices.ContainsFunc(cond.Call.Args, library.IsSentinel)
+	case *ssa.BinOp:
+		return test.Truth == (cond.Op == token.EQL) && library.IsSentinel(cond.Y)
+	}
+	return false
 }
 
 // followsExclusion reports whether at follows a List that leaves out the objects
@@ -92,7 +119,7 @@ func (c *checker) followsEvent(at ssa.Instruction, w write) bool {
 			continue
 		}
 		once := request.Verb == library.Create || request.Verb == library.Delete
-		if once && (request.Direct || c.afterNotFound(request.At)) || event.Kind != "" && c.compared(request.At, event) {
+		if once && (request.Direct || c.guards.AfterNotFound(request.At)) || event.Kind != "" && c.compared(request.At, event) {
 			return true
 		}
 	}
@@ -112,13 +139,6 @@ func (c *checker) afterFailure(at ssa.Instruction) bool {
 	}
 	return failure && !slices.ContainsFunc(c.activityOf(at.Parent()).plain, func(r flow.Request) bool {
 		return r.Verb == library.Create && c.guards.Failed(r.At, at)
-	})
-}
-
-func (c *checker) afterNotFound(at ssa.Instruction) bool {
-	return slices.ContainsFunc(c.Flow.Holds(at), func(b flow.Branch) bool {
-		call, ok := b.Cond.(*ssa.Call)
-		return ok && b.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsNotFound"
 	})
 }
 

@@ -257,6 +257,9 @@ func (p *Package) Fails(ret *ssa.Return) bool {
 		return false
 	}
 	err := Returned(ret, len(ret.Results)-1)
+	if library.IsSentinel(err) {
+		return true
+	}
 	switch made := err.(type) {
 	case *ssa.Const:
 		return false

@@ -31,6 +31,14 @@ func (p *Package) Failed(call, at ssa.Instruction) bool {
 	})
 }
 
+// AfterNotFound reports whether at runs only if something was not found.
+func (p *Package) AfterNotFound(at ssa.Instruction) bool {
+	return slices.ContainsFunc(p.flow.Holds(at), func(b flow.Branch) bool {
+		call, ok := b.Cond.(*ssa.Call)
+		return ok && b.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsNotFound"
+	})
+}
+
 // A Query is Origins or Ingredients of the flow analysis.
 type Query func(ssa.Value, flow.Path, ssa.Instruction) []flow.Origin
 
@@ -114,7 +122,8 @@ var stamps = []flow.Path{flow.Metadata + ".CreationTimestamp", flow.Metadata + "
 
 // OnCreation reports whether an edit depends on whether the object exists yet.
 func (p *Package) OnCreation(edit object.Edit) bool {
-	return slices.ContainsFunc(p.Conditions(edit), func(r Reading) bool { return slices.ContainsFunc(stamps, r.Path.Within) })
+	return slices.ContainsFunc(edit.Sites(), p.AfterNotFound) ||
+		slices.ContainsFunc(p.Conditions(edit), func(r Reading) bool { return slices.ContainsFunc(stamps, r.Path.Within) })
 }
 
 // Conditions returns the looks at objects of its kind that an edit depends on.

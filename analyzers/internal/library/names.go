@@ -236,3 +236,13 @@ func StringConstant(v ssa.Value) (string, bool) {
 	}
 	return "", false
 }
+
+// IsSentinel reports whether v is the value of a package's error variable.
+func IsSentinel(v ssa.Value) bool {
+	load, ok := v.(*ssa.UnOp)
+	if !ok || !IsError(v.Type()) {
+		return false
+	}
+	_, global := load.X.(*ssa.Global)
+	return global
+}

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"go/types"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -79,15 +80,10 @@ var transfers = map[string][]Transfer{
 	"golang.org/x/exp/maps.Copy":    copied,
 	"golang.org/x/exp/slices.Clone": cloned,
 
-	"encoding/json.Unmarshal":                     decodesInto(1),
-	"sigs.k8s.io/yaml.Unmarshal":                  decodesInto(1),
-	"sigs.k8s.io/yaml.UnmarshalStrict":            decodesInto(1),
-	"k8s.io/apimachinery/pkg/util/json.Unmarshal": decodesInto(1),
-	"k8s.io/apimachinery/pkg/util/yaml.Unmarshal": decodesInto(1),
-	"dario.cat/mergo.Merge":                       changes(0, "*"),
-	"github.com/imdario/mergo.Merge":              changes(0, "*"),
-
-	"k8s.io/apimachinery/pkg/util/yaml.YAMLOrJSONDecoder.Decode": decodesInto(1),
+	"sigs.k8s.io/yaml.Unmarshal":       decodesInto(1),
+	"sigs.k8s.io/yaml.UnmarshalStrict": decodesInto(1),
+	"dario.cat/mergo.Merge":            changes(0, "*"),
+	"github.com/imdario/mergo.Merge":   changes(0, "*"),
 
 	"k8s.io/utils/ptr.To":    boxed,
 	"k8s.io/utils/ptr.Deref": {returns("", 0, "*"), returns("", 1, "")},
@@ -139,6 +135,9 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 		return step.transfers(object)
 	}
 	method := Callee(call)
+	if method != nil && isDecoder(method) {
+		return decodesInto(len(Args(call)) - 1)
+	}
 	if method == nil || method.Signature().Recv() == nil {
 		return nil
 	}
@@ -161,6 +160,17 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 		}
 	}
 	return nil
+}
+
+// isDecoder reports whether a function has the shape of json.Unmarshal or of
+// Decoder.Decode, which the many other codecs copy. They work by reflection.
+func isDecoder(fn *types.Func) bool {
+	params, results := fn.Signature().Params(), fn.Signature().Results()
+	if !strings.HasPrefix(fn.Name(), "Unmarshal") && !strings.HasPrefix(fn.Name(), "Decode") || params.Len() == 0 || results.Len() != 1 {
+		return false
+	}
+	target, ok := params.At(params.Len() - 1).Type().Underlying().(*types.Interface)
+	return ok && target.Empty() && IsError(results.At(0).Type())
 }
 
 // metadataPath returns where an accessor's field lies in its receiver.

@@ -20,6 +20,9 @@ type Edit struct {
 	Places []flow.Place
 	// Later has what is assigned inside the part afterwards, by its path from the part.
 	Later []Refinement
+	// OwnGuard marks a mutation that goes to a project's own imitation of
+	// CreateOrUpdate, which may compare in its own way.
+	OwnGuard bool
 }
 
 // Holds reports whether an origin is a part of the edited object, as a function on the way is given it.

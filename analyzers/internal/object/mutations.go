@@ -3,6 +3,8 @@ package object
 import (
 	"go/types"
 	"iter"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -20,7 +22,10 @@ func Mutations(f *flow.Package) []Edit {
 		for _, fn := range f.FunctionsIn(mutate) {
 			if place, ok := mutated(f, fn, given); ok && !done[fn] {
 				done[fn] = true
-				edits = append(edits, Edits(f, fn, place, nil)...)
+				for _, edit := range Edits(f, fn, place, nil) {
+					edit.OwnGuard = given == nil && goesToImitation(f, mutate)
+					edits = append(edits, edit)
+				}
 			}
 		}
 	}
@@ -40,6 +45,14 @@ func Mutations(f *flow.Package) []Edit {
 		add(mutate, nil)
 	}
 	return edits
+}
+
+// goesToImitation reports whether a mutate function is passed to a helper that
+// sends the Update itself.
+func goesToImitation(f *flow.Package, mutate ssa.Value) bool {
+	return slices.ContainsFunc(f.Requests(mutate.Parent()), func(r flow.Request) bool {
+		return r.Verb == library.Update && slices.Contains(*mutate.Referrers(), r.At)
+	})
 }
 
 // mutated returns where a mutate function has the live object. Away from the
@@ -96,4 +109,16 @@ func (e Edit) Callees(f *flow.Package) []*types.Func {
 		}
 	}
 	return callees
+}
+
+// Dispatched reports whether an edit may be made by just some implementations of an interface.
+func (e Edit) Dispatched() bool {
+	site, ok := e.Store.At.(ssa.CallInstruction)
+	return ok && site.Common().IsInvoke() && !e.Store.Certain
+}
+
+// Speculative reports whether the implementation that makes an edit may be
+// another than the one called. In a list of them, each has its turn.
+func (e Edit) Speculative(f *flow.Package) bool {
+	return e.Dispatched() && !strings.Contains(string(f.PlaceOf(e.Store.At.(ssa.CallInstruction).Common().Value).Path), "[]")
 }

@@ -221,7 +221,7 @@ func (r *Guards) finalizers(ctx context.Context, pod *corev1.Pod) {
 	}
 	if !pod.DeletionTimestamp.IsZero() {
 		controllerutil.RemoveFinalizer(pod, finalizer)
-		_ = r.Update(ctx, pod) // want `sends pod`
+		_ = r.Update(ctx, pod) // strict `sends pod`
 	}
 }
 

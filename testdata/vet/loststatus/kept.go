@@ -1,0 +1,59 @@
+package loststatus
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"example.com/vet/api"
+)
+
+func (r *reconciler) createdWithZeros(ctx context.Context) error {
+	return r.Create(ctx, &api.Widget{Status: api.WidgetStatus{ReadyReplicas: 0}})
+}
+
+func (r *reconciler) changeThenSave(ctx context.Context, w *api.Widget) error {
+	w.Status.Phase = "Ready"
+	return r.saveBoth(ctx, w)
+}
+
+func (r *reconciler) saveBoth(ctx context.Context, w *api.Widget) error {
+	kept := w.DeepCopy()
+	if err := r.Update(ctx, w); err != nil {
+		return err
+	}
+	kept.ResourceVersion = w.ResourceVersion
+	return r.Status().Update(ctx, kept)
+}
+
+// A Sprocket has a CRD from controller-gen, with no subresource, whatever its client offers.
+// +genclient
+// +kubebuilder:printcolumn:name="Phase",type="string",JSONPath=".status.phase"
+type Sprocket struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta
+	Status api.WidgetStatus
+}
+
+// A Cog has only its client to tell of the subresource.
+// +genclient
+type Cog struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta
+	Status api.WidgetStatus
+}
+
+type typedClient[T any] interface {
+	Update(context.Context, *T, metav1.UpdateOptions) (*T, error)
+	UpdateStatus(context.Context, *T, metav1.UpdateOptions) (*T, error)
+}
+
+func markersDecide(ctx context.Context, sprockets typedClient[Sprocket], s *Sprocket) {
+	s.Status.Phase = "Ready"
+	_, _ = sprockets.Update(ctx, s, opts)
+}
+
+func clientDecides(ctx context.Context, cogs typedClient[Cog], c *Cog) {
+	c.Status.Phase = "Ready"
+	_, _ = cogs.Update(ctx, c, opts) // want "Update does not store c.Status.Phase"
+}

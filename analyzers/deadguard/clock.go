@@ -77,8 +77,8 @@ func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, flow.L
 	}
 	for _, edit := range object.Edits(c.Flow, test.at.Parent(), flow.Place{Root: place.Root, Path: pointer}, test.at) {
 		rest, inside := edit.Path.Cut(compared.Path)
-		if !inside || edit.Store.Value == nil || !strings.Contains(string(rest), "[]") || len(edit.Later) > 0 ||
-			slices.ContainsFunc(edit.Via, c.conditional) || slices.ContainsFunc(c.guards.Conditions(edit), func(r guard.Reading) bool { return !picks(r) }) {
+		if !inside || edit.Store.Value == nil || !strings.Contains(string(rest), "[]") || len(edit.Later(c.Flow)) > 0 ||
+			slices.ContainsFunc(edit.Via(), c.conditional) || slices.ContainsFunc(c.guards.Conditions(edit), func(r guard.Reading) bool { return !picks(r) }) {
 			continue
 		}
 		for _, path := range timesIn(edit.Store.Value.Type()) {

@@ -93,7 +93,7 @@ func (c *checker) assignments(edit object.Edit) []assignment {
 			assignments = append(assignments, helper.Assignments...)
 		}
 	}
-	return slices.DeleteFunc(assignments, func(a assignment) bool { return a.Path != edit.Path || len(edit.Later) > 0 })
+	return slices.DeleteFunc(assignments, func(a assignment) bool { return a.Path != edit.Path || len(edit.Later(c.Flow)) > 0 })
 }
 
 func (c *checker) gapsAssigned(edit object.Edit) []gap {
@@ -119,8 +119,11 @@ func (c *checker) gapsAssigned(edit object.Edit) []gap {
 		return nil
 	}
 	s.presumes = !slices.ContainsFunc(c.Flow.AssignedIngredients(edit.Store, ""), func(o flow.Origin) bool { return s.isLive(o) && o.Derived })
-	s.walk(t, "", false)
+	if s.walk(t, "", false); len(s.gaps) == 0 {
+		return nil
+	}
+	refinements := edit.Later(c.Flow)
 	return slices.DeleteFunc(s.gaps, func(g gap) bool {
-		return slices.ContainsFunc(edit.Later, func(later object.Refinement) bool { return later.Path.Overlaps(g.path) })
+		return slices.ContainsFunc(refinements, func(later object.Refinement) bool { return later.Path.Overlaps(g.path) })
 	})
 }

@@ -116,7 +116,7 @@ func (w write) findLoss() loss {
 		}
 	}
 	callers := w.asCallersSeeIt()
-	if len(callers) > 0 && w.saved(w.place(w.ignored.paths[0]), nil) && sentLater() {
+	if len(callers) > 0 && sentLater() && w.saved(w.place(w.ignored.paths[0]), nil) {
 		return loss{}
 	}
 	for _, caller := range callers {

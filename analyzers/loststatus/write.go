@@ -176,14 +176,20 @@ func (w write) wipes(change *flow.Store) bool {
 // putBack reports whether the changed part is assigned again after the write.
 func (w write) putBack(part flow.Place, change *flow.Store) bool {
 	return slices.ContainsFunc(w.Flow.Stores(w.At.Parent()), func(later *flow.Store) bool {
-		after := later.Inner == w.At && !later.Overwritten && later.Place == w.place(w.ignored.paths[0]) || later != change && w.Flow.Reaches(w.At, later.At)
-		return later.Cause == flow.Assigned && after && part.Within(later.Place)
+		if later.Cause != flow.Assigned || !part.Within(later.Place) {
+			return false
+		}
+		return later.Inner == w.At && !later.Overwritten && later.Place == w.place(w.ignored.paths[0]) || later != change && w.Flow.Reaches(w.At, later.At)
 	})
 }
 
 // saved reports whether a copy of a part is taken before the write, and after
 // the change if that is in this function.
 func (w write) saved(part flow.Place, change *flow.Store) bool {
+	wholes := []flow.Place{w.place(flow.Whole)}
+	for _, path := range w.ignored.paths {
+		wholes = append(wholes, w.place(path))
+	}
 	for _, block := range w.At.Parent().Blocks {
 		for _, instr := range block.Instrs {
 			var copied flow.Place
@@ -195,8 +201,7 @@ func (w write) saved(part flow.Place, change *flow.Store) bool {
 					copied = w.Flow.PlaceAt(library.Args(&instr.Call)[0], flow.Whole)
 				}
 			}
-			whole := slices.ContainsFunc(w.ignored.paths, func(path flow.Path) bool { return copied == w.place(path) }) || copied == w.place(flow.Whole)
-			if whole && part.Within(copied) && (change == nil || w.Flow.Reaches(change.At, instr)) && w.Flow.Reaches(instr, w.At) {
+			if slices.Contains(wholes, copied) && part.Within(copied) && (change == nil || w.Flow.Reaches(change.At, instr)) && w.Flow.Reaches(instr, w.At) {
 				return true
 			}
 		}

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ssa"
-
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
@@ -110,7 +108,7 @@ func (c *checker) replacements(edit object.Edit, live []flow.Origin) []flow.Line
 		var helper replacesMaps
 		c.ImportObjectFact(callee, &helper)
 		for _, r := range helper.Replacements {
-			if r.Path == edit.Path && len(edit.Later) == 0 {
+			if r.Path == edit.Path && len(edit.Later(c.Flow)) == 0 {
 				lines = append(lines, r.Where)
 			}
 		}
@@ -155,7 +153,7 @@ func (c *checker) knownEmpty(edit object.Edit) bool {
 // keepsOld reports whether the old map goes into the new one, or may.
 func (c *checker) keepsOld(edit object.Edit, live []flow.Origin) bool {
 	ingredients := c.Flow.AssignedIngredients(edit.Store, "")
-	for _, later := range edit.Later {
+	for _, later := range edit.Later(c.Flow) {
 		ingredients = slices.Concat(ingredients, c.Flow.AssignedIngredients(later.Store, ""))
 	}
 	isOld := func(o flow.Origin) bool {
@@ -177,6 +175,5 @@ func (c *checker) keepsOld(edit object.Edit, live []flow.Origin) bool {
 // outOfView reports whether a map comes from code that may have merged it.
 // A caller has had no chance to, unless it also supplies the object.
 func outOfView(o flow.Origin, edit object.Edit) bool {
-	_, supplied := edit.Places[0].Root.(*ssa.Parameter)
-	return o.Kind == flow.Unknown && o.Path == "" || supplied && o.Param() != nil && !strings.Contains(string(o.Path), ".")
+	return o.Kind == flow.Unknown && o.Path == "" || edit.Supplied() && o.Param() != nil && !strings.Contains(string(o.Path), ".")
 }

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/token"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -104,11 +105,15 @@ func (p *Package) Deciders(instr ssa.Instruction) []Branch {
 		p.dependences[fn] = controlDependence(fn)
 	}
 	var branches []Branch
-	seen := map[Branch]bool{}
+	seen := make([][2]bool, len(fn.Blocks)) // by the test's block and its truth
 	for pending := []*ssa.BasicBlock{instr.Block()}; len(pending) > 0; pending = pending[1:] {
 		for _, branch := range p.dependences[fn][pending[0].Index] {
-			if !seen[branch] {
-				seen[branch] = true
+			outcome := &seen[branch.If.Block().Index][0]
+			if branch.Truth {
+				outcome = &seen[branch.If.Block().Index][1]
+			}
+			if !*outcome {
+				*outcome = true
 				branches = append(branches, branch)
 				pending = append(pending, branch.If.Block())
 			}
@@ -205,18 +210,33 @@ func (p *Package) Reaches(a, b ssa.Instruction) bool {
 	if p.Dominates(a, b) {
 		return true
 	}
-	reached, ok := p.reachable[a.Block()]
-	if !ok {
-		reached = make([]bool, len(a.Parent().Blocks))
-		for pending := slices.Clone(a.Block().Succs); len(pending) > 0; pending = pending[1:] {
-			if block := pending[0]; !reached[block.Index] {
-				reached[block.Index] = true
-				pending = append(pending, block.Succs...)
+	fn := a.Parent()
+	if p.reachable[fn] == nil {
+		p.reachable[fn] = reachableBlocks(fn)
+	}
+	return p.reachable[fn][a.Block().Index].Bit(b.Block().Index) == 1
+}
+
+// reachableBlocks returns, for each block, the set of those that can follow it.
+func reachableBlocks(fn *ssa.Function) []big.Int {
+	sets := make([]big.Int, len(fn.Blocks))
+	order := fn.DomPostorder()
+	var next big.Int
+	for changed := true; changed; {
+		changed = false
+		for _, block := range order {
+			set := &sets[block.Index]
+			next.Set(set)
+			for _, successor := range block.Succs {
+				next.SetBit(next.Or(&next, &sets[successor.Index]), successor.Index, 1)
+			}
+			if next.Cmp(set) != 0 {
+				set.Set(&next)
+				changed = true
 			}
 		}
-		p.reachable[a.Block()] = reached
 	}
-	return reached[b.Block().Index]
+	return sets
 }
 
 // Dominates reports whether a has always run when b does, in one function.

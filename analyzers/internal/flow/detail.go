@@ -24,6 +24,8 @@ const (
 	ingredientPaths = 8
 	// constants is how many constants it lists for one value. Any more count as computed.
 	constants = 64
+	// detailedStores is how many stores it lists before it leaves out the specs of held objects.
+	detailedStores = 128
 )
 
 // crossesCalls reports whether summaries speak of the part at path in a t.
@@ -83,6 +85,29 @@ func (p *Package) holdsData(t types.Type) bool {
 // isIterator reports whether a function has the shape of an iter.Seq or iter.Seq2.
 func isIterator(fn *types.Signature) bool {
 	return fn.Params().Len() == 1 && fn.Results().Len() == 0 && IsFunction(fn.Params().At(0).Type())
+}
+
+// withoutHeldSpecs reduces what a long summary says of the spec of an object in
+// a struct field to "changed in some way". Components that keep the objects they
+// build would otherwise pass each of their fields up through every caller.
+func withoutHeldSpecs(stores []storeSummary) []storeSummary {
+	if len(stores) <= detailedStores {
+		return stores
+	}
+	var kept []storeSummary
+	for _, store := range stores {
+		holder, part, inSpec := strings.Cut(string(store.Path), string(Spec))
+		if inSpec && strings.Contains(holder, ".") && store.Path.Within(Path(holder)+Spec) {
+			store.Path = Path(holder) + Spec
+			store.Within = store.Within[:max(len(store.Within)-len(part), 0)]
+			store.Certain, store.Sources = false, []source{{Kind: Unknown}}
+			if slices.ContainsFunc(kept, func(s storeSummary) bool { return s.key() == store.key() }) {
+				continue
+			}
+		}
+		kept = append(kept, store)
+	}
+	return kept
 }
 
 // condense drops repeated sources, and keeps the ingredients short: one example

@@ -41,6 +41,7 @@ type Store struct {
 	sources []source
 	callee  *summary
 	args    []ssa.Value
+	order   int // its index in effects.stores
 }
 
 // Direct reports whether the function makes the store itself or through a
@@ -71,8 +72,9 @@ type Request struct {
 }
 
 type effects struct {
-	stores   []*Store
-	byRoot   map[ssa.Value][]*Store // by position, then shorter paths first
+	stores   []*Store               // by position, then shorter paths first
+	byRoot   map[ssa.Value][]*Store // by path
+	scans    map[scope]*scan
 	requests []Request
 	writes   Writes
 }
@@ -95,7 +97,7 @@ func (p *Package) effectsOf(fn *ssa.Function) *effects {
 	if e, ok := p.effects[fn]; ok {
 		return e
 	}
-	e := &effects{byRoot: map[ssa.Value][]*Store{}}
+	e := &effects{byRoot: map[ssa.Value][]*Store{}, scans: map[scope]*scan{}}
 	p.effects[fn] = e
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
@@ -108,9 +110,13 @@ func (p *Package) effectsOf(fn *ssa.Function) *effects {
 			slices.SortStableFunc(e.stores[first:], func(a, b *Store) int { return cmp.Compare(len(a.Place.Path), len(b.Place.Path)) })
 		}
 	}
-	for _, store := range e.stores {
+	for i, store := range e.stores {
+		store.order = i
 		e.byRoot[store.Place.Root] = append(e.byRoot[store.Place.Root], store)
 		p.stored[store.Place.Root] = true
+	}
+	for _, stores := range e.byRoot {
+		slices.SortStableFunc(stores, func(a, b *Store) int { return cmp.Compare(a.Place.Path, b.Place.Path) })
 	}
 	return e
 }
@@ -260,11 +266,11 @@ func (p *Package) fatesOf(fn *ssa.Function) map[*Store]fate {
 			}
 			continue
 		}
-		candidates := slices.DeleteFunc(slices.Clone(e.byRoot[place.Root]), func(s *Store) bool { return s.Overwritten || !place.Within(s.Place) })
-		lasting, open := p.scanBack(candidates, place, exits, nil)
+		lasting, open := p.scanOf(fn, scope{place: place}).back(nil, exits...)
+		certain := !open && !slices.ContainsFunc(lasting, func(s *Store) bool { return s.Place != place })
 		for _, store := range lasting {
 			if store.Place == place {
-				fates[store] = fate{lasts: true, certain: !open && !slices.ContainsFunc(lasting, func(s *Store) bool { return s.Place != place })}
+				fates[store] = fate{lasts: true, certain: certain}
 			}
 		}
 	}

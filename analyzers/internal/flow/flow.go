@@ -12,6 +12,7 @@ import (
 	"go/token"
 	"go/types"
 	"math"
+	"math/big"
 	"reflect"
 	"slices"
 	"strings"
@@ -96,7 +97,7 @@ type Package struct {
 	exits       map[*ssa.Function][]*ssa.Return
 	dependences map[*ssa.Function][][]Branch
 	deleting    map[*ssa.Function]bool
-	reachable   map[*ssa.BasicBlock][]bool
+	reachable   map[*ssa.Function][]big.Int
 }
 
 func newPackage(pass *analysis.Pass) *Package {
@@ -134,7 +135,7 @@ func newPackage(pass *analysis.Pass) *Package {
 		exits:       map[*ssa.Function][]*ssa.Return{},
 		dependences: map[*ssa.Function][][]Branch{},
 		deleting:    map[*ssa.Function]bool{},
-		reachable:   map[*ssa.BasicBlock][]bool{},
+		reachable:   map[*ssa.Function][]big.Int{},
 	}
 }
 

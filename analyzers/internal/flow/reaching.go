@@ -2,7 +2,6 @@ package flow
 
 import (
 	"go/types"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -12,14 +11,8 @@ import (
 // part of it, and that no later store certainly replaces before at.
 func (p *Package) Reaching(v ssa.Value, path Path, at ssa.Instruction) []*Store {
 	place := p.PlaceAt(v, path)
-	var candidates []*Store
-	for _, store := range p.effectsOf(at.Parent()).byRoot[place.Root] {
-		if !store.Overwritten && store.Place.Path.Overlaps(place.Path) {
-			candidates = append(candidates, store)
-		}
-	}
 	definition, _ := place.Root.(ssa.Instruction)
-	stores, _ := p.scanBack(candidates, place, []ssa.Instruction{at}, definition)
+	stores, _ := p.scanOf(at.Parent(), scope{place: place, parts: true}).back(definition, at)
 	return stores
 }
 
@@ -35,76 +28,10 @@ func (p *Package) reaching(ref Ref, at ssa.Instruction, parts bool) ([]*Store, b
 		first = i
 	}
 	memory, _ := base.Path.Append(ref.Path[:first] + "*").SplitReference()
-	contents := Path(strings.TrimSuffix(string(place.Path), "&"))
 
-	var candidates []*Store
-	for _, store := range p.effectsOf(at.Parent()).byRoot[place.Root] {
-		path := store.Place.Path
-		if store.Overwritten || len(path) <= len(memory) || !path[len(memory):].Indirect() {
-			continue
-		}
-		if place.Path.Within(path) || parts && path.Within(contents) {
-			candidates = append(candidates, store)
-		}
-	}
-	if len(candidates) == 0 {
-		return nil, true
-	}
 	definition, _ := ref.Value.(ssa.Instruction)
-	stores, open := p.scanBack(candidates, place, []ssa.Instruction{at}, definition)
+	stores, open := p.scanOf(at.Parent(), scope{place, parts, len(memory)}).back(definition, at)
 	return stores, open && !fillsLiteral(ref.Value, place, stores)
-}
-
-// scanBack walks backwards from just before the given instructions, as far as
-// stop or the function's entry. Candidates are in the order of effects.byRoot.
-func (p *Package) scanBack(candidates []*Store, place Place, from []ssa.Instruction, stop ssa.Instruction) (stores []*Store, open bool) {
-	byBlock := map[*ssa.BasicBlock][]*Store{}
-	for _, store := range candidates {
-		byBlock[store.At.Block()] = append(byBlock[store.At.Block()], store)
-	}
-	found := map[*Store]bool{}
-	entered := map[*ssa.BasicBlock]bool{}
-	var scan func(block *ssa.BasicBlock, end int)
-	scan = func(block *ssa.BasicBlock, end int) {
-		start := -1
-		if stop != nil && stop.Block() == block && p.indexOf(stop) < end {
-			start = p.indexOf(stop)
-		}
-		var certain *Store
-		for _, store := range slices.Backward(byBlock[block]) {
-			if i := p.indexOf(store.At); i <= start || i >= end {
-				continue
-			}
-			// The callees of one call may each store to the same place.
-			if certain != nil && (store.At != certain.At || store.Place != certain.Place) {
-				break
-			}
-			if !found[store] {
-				found[store] = true
-				stores = append(stores, store)
-			}
-			if store.replaces(place) {
-				certain = store
-			}
-		}
-		if certain != nil {
-			return
-		}
-		if start >= 0 || len(block.Preds) == 0 {
-			open = true
-			return
-		}
-		for _, pred := range block.Preds {
-			if !entered[pred] {
-				entered[pred] = true
-				scan(pred, len(pred.Instrs))
-			}
-		}
-	}
-	for _, instr := range from {
-		scan(instr.Block(), p.indexOf(instr))
-	}
-	return stores, open
 }
 
 // replaces reports whether nothing of the place's old value outlives the store.
@@ -118,7 +45,7 @@ func (s *Store) replaces(place Place) bool {
 // slice literal, so that none is left zero.
 func fillsLiteral(v ssa.Value, place Place, stores []*Store) bool {
 	literal, ok := v.(*ssa.Alloc)
-	if !ok {
+	if !ok || len(stores) == 0 {
 		return false
 	}
 	array, ok := literal.Type().Underlying().(*types.Pointer).Elem().Underlying().(*types.Array)

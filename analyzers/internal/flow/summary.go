@@ -64,6 +64,18 @@ type storeSummary struct {
 	Sources     []source
 }
 
+// A storeKey is what the stores that a summary lists as one have in common.
+type storeKey struct {
+	param        int
+	path, within Path
+	cause        Cause
+	overwritten  bool
+}
+
+func (s storeSummary) key() storeKey {
+	return storeKey{s.Param, s.Path, s.Within, s.Cause, s.Overwritten}
+}
+
 type requestSummary struct {
 	Param     int
 	Path      Path
@@ -212,14 +224,8 @@ func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
 }
 
 func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
-	type key struct {
-		param        int
-		path, within Path
-		cause        Cause
-		overwritten  bool
-	}
 	var stores []storeSummary
-	index := map[key]int{}
+	index := map[storeKey]int{}
 	var fates map[*Store]fate
 	for _, store := range p.Stores(fn) {
 		targets := p.Targets(store)
@@ -233,7 +239,7 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 			}
 			certain := fates[store].certain && len(targets) == 1
 			for _, e := range p.describe(fn, target.Value.Type(), target.Path, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) }) {
-				k := key{param, target.Path.Append(e.Path), store.within.Append(e.Path), store.Cause, !fates[store].lasts}
+				k := storeKey{param, target.Path.Append(e.Path), store.within.Append(e.Path), store.Cause, !fates[store].lasts}
 				i, ok := index[k]
 				if !ok {
 					i, index[k] = len(stores), len(stores)
@@ -244,6 +250,7 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 			}
 		}
 	}
+	stores = withoutHeldSpecs(stores)
 	for i := range stores {
 		stores[i].Sources = condense(stores[i].Sources)
 	}

@@ -14,20 +14,22 @@ type Edit struct {
 	// Store is in the function that has the assignment or, if that is in
 	// another package, the call.
 	Store *flow.Store
-	// Via has the calls that lead to the store's function, outermost first.
-	Via []ssa.Instruction
-	// Places has the object's place in each function on the way.
-	Places []flow.Place
-	// Later has what is assigned inside the part afterwards, by its path from the part.
-	Later []Refinement
 	// OwnGuard marks a mutation that goes to a project's own imitation of
 	// CreateOrUpdate, which may compare in its own way.
 	OwnGuard bool
+
+	frames []frame // of the functions on the way to the store, outermost first
 }
 
 // Holds reports whether an origin is a part of the edited object, as a function on the way is given it.
 func (e Edit) Holds(o flow.Origin) bool {
-	return slices.ContainsFunc(e.Places, flow.Place{Root: o.Value, Path: o.Path}.Within)
+	return slices.ContainsFunc(e.frames, func(fr frame) bool { return flow.Place{Root: o.Value, Path: o.Path}.Within(fr.place) })
+}
+
+// Supplied reports whether the object is a parameter of the outermost function.
+func (e Edit) Supplied() bool {
+	_, ok := e.frames[0].place.Root.(*ssa.Parameter)
+	return ok
 }
 
 // A Refinement is an assignment inside a part that an Edit assigned whole.
@@ -67,7 +69,7 @@ type search struct {
 func (fr frame) locate(place flow.Place, named ssa.Value) (Part, bool) {
 	rest, ok := place.Cut(fr.place.Append("*"))
 	part := Part{fr.part.Kind, fr.part.Path + rest}
-	if part.Kind == nil {
+	if ok && part.Kind == nil {
 		part.Kind = KindOf(named)
 	}
 	return part, ok
@@ -93,7 +95,7 @@ func (s *search) enter(fn *ssa.Function, fr frame, outer []frame, until ssa.Inst
 			entered[store.At] = s.enterCallees(store, fr, outer)
 		}
 		if !entered[store.At] {
-			s.add(store, part, append(outer, fr))
+			s.edits = append(s.edits, Edit{Part: part, Store: store, frames: append(outer, fr)})
 		}
 	}
 	if len(reads) == 0 {
@@ -161,25 +163,31 @@ func (s *search) enterMaker(fr frame, outer []frame) {
 	}
 }
 
-func (s *search) add(store *flow.Store, part Part, frames []frame) {
-	edit := Edit{Part: part, Store: store}
-	for _, fr := range frames {
-		edit.Places = append(edit.Places, fr.place)
-		if fr.site != store.At {
-			edit.Via = append(edit.Via, fr.site)
-		}
-		for _, later := range s.f.Stores(fr.site.Parent()) {
-			inner, ok := fr.locate(later.Place, later.Target.Value)
-			if !ok || later.Cause != flow.Assigned || later.At == fr.site || !s.f.Reaches(fr.site, later.At) {
+// Later returns what is assigned inside the part afterwards, by its path from the part.
+func (e Edit) Later(f *flow.Package) []Refinement {
+	var refinements []Refinement
+	for _, fr := range e.frames {
+		for _, later := range f.Stores(fr.site.Parent()) {
+			if later.Place.Root != fr.place.Root || later.Cause != flow.Assigned || later.At == fr.site {
 				continue
 			}
-			if rest, ok := inner.Path.Cut(part.Path); ok {
-				edit.Later = append(edit.Later, Refinement{rest, later})
+			inner, inObject := fr.locate(later.Place, later.Target.Value)
+			if rest, ok := inner.Path.Cut(e.Path); ok && inObject && f.Reaches(fr.site, later.At) {
+				refinements = append(refinements, Refinement{rest, later})
 			}
 		}
 	}
-	s.edits = append(s.edits, edit)
+	return refinements
 }
 
 // Sites returns the calls that lead to the edit, and then its own instruction.
-func (e Edit) Sites() []ssa.Instruction { return append(slices.Clip(e.Via), e.Store.At) }
+func (e Edit) Sites() []ssa.Instruction {
+	sites := make([]ssa.Instruction, len(e.frames))
+	for i, fr := range e.frames {
+		sites[i] = fr.site
+	}
+	return sites
+}
+
+// Via returns the calls that lead to the store's function.
+func (e Edit) Via() []ssa.Instruction { return e.Sites()[:len(e.frames)-1] }

@@ -92,8 +92,12 @@ func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, 
 	// it as a log with the newest last. The built-in kinds do neither.
 	shape, kind := library.TypeName(named), m.KindOf(element.X)
 	byHand, bySetter, builtIn := false, false, library.IsBuiltIn(shape)
+	var same []condition.Use
 	for _, set := range sets {
 		if set.Shape != nil && set.Shape.Name == shape && set.List != nil && set.Kind.Overlaps(kind) {
+			if set.Kind.Known() && kind.Known() {
+				same = append(same, set)
+			}
 			upserts := set.Is(condition.KeepsTime) && !set.Is(condition.Appends)
 			byHand, bySetter = byHand || !upserts, bySetter || upserts && set.Kind.Known()
 			builtIn = builtIn && (upserts || !set.Kind.Known() || !kind.Known()) // a custom resource that borrows the type
@@ -101,10 +105,21 @@ func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, 
 	}
 	pass.Report(rule.Finding{
 		Pos:     element.Pos(),
-		Strict:  byHand && !bySetter && !builtIn,
+		Strict:  byHand && !bySetter && !builtIn || setOneType(same) && !library.IsBuiltIn(kind.Texts()[0]),
 		Message: "this picks a condition by its position, but the order of the list means nothing and changes as types are added; look the type up",
 	})
 	return true
+}
+
+// setOneType reports whether there are sets, and all that name a type name the same.
+func setOneType(sets []condition.Use) bool {
+	types := map[string]bool{}
+	for _, set := range sets {
+		for _, name := range set.Type.Texts() {
+			types[name] = true
+		}
+	}
+	return len(types) == 1
 }
 
 // isOnlyEntry reports whether the list is known to have just one entry.

@@ -40,7 +40,7 @@ func (c *checker) checkMutations() {
 			if c.reported[a.Where] || !edit.Store.Direct() && c.SuppressedInHelper(a.Where) || c.Suppressed(flow.Pos(edit.Store.At)) {
 				continue
 			}
-			a.Doubtful = a.Doubtful || edit.OwnGuard || edit.Speculative(c.Flow)
+			a.Doubtful = a.Doubtful || edit.OwnGuard || edit.Speculative(c.Flow) || c.skippedWhenSteady(edit)
 			c.reported[a.Where] = !a.Doubtful
 			target := name + a.Path.Selector()
 			if !edit.Store.Direct() {
@@ -74,6 +74,22 @@ func (c *checker) checkMutations() {
 func (c *checker) guarded(edit object.Edit) bool {
 	decides := func(r guard.Reading) bool { return r.Compared || r.Path.Overlaps(edit.Path) }
 	return c.guards.OnCreation(edit) || slices.ContainsFunc(c.guards.Conditions(edit), decides)
+}
+
+// skippedWhenSteady reports whether a comparison of generations or of hash
+// annotations decides if the mutate function runs at all.
+func (c *checker) skippedWhenSteady(edit object.Edit) bool {
+	tellsChange := func(r guard.Reading) bool {
+		return r.Compared && (r.Path == flow.Metadata+".Generation" || r.Path.Within(flow.Annotations))
+	}
+	for _, site := range c.Flow.RunSites(edit.Sites()[0].Parent()) {
+		for _, test := range c.guards.Tests(site) {
+			if slices.ContainsFunc(c.guards.Of(test.Cond).Readings, tellsChange) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // assignments returns the faulty assignments that an edit stands for. Where

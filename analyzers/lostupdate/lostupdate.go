@@ -26,6 +26,9 @@ type checker struct {
 }
 
 func run(pass *rule.Pass) {
+	if pass.SupportsTests() {
+		return
+	}
 	c := &checker{pass, pass.ResultOf[guard.Analyzer].(*guard.Package), map[*types.Func][]send{}, map[replacement]bool{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, site := range pass.Flow.Calls(fn) {

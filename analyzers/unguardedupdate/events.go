@@ -18,7 +18,16 @@ import (
 func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
 	return c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at) ||
 		c.inStateMachine(at, w) || c.followsExclusion(at) || c.followsSentinel(at) ||
+		c.Flow.HandlesDeletion(at.Parent()) || c.afterPanic(at) ||
 		!w.Status && (c.afterFailure(at) || c.releasesObject(at, w))
+}
+
+func (c *checker) afterPanic(at ssa.Instruction) bool {
+	return slices.ContainsFunc(c.Flow.Holds(at), func(test flow.Branch) bool {
+		tested, isNil := test.NilTest()
+		call, ok := tested.(*ssa.Call)
+		return ok && !isNil && library.CallsBuiltin(call, "recover")
+	})
 }
 
 // releasesObject reports whether the write takes a finalizer off a deleted
@@ -142,10 +151,12 @@ func (c *checker) afterFailure(at ssa.Instruction) bool {
 	})
 }
 
-// compared reports whether a comparison of the write's object decides at.
+// compared reports whether a comparison of the write's object, or a look at its finalizers, decides at.
 func (c *checker) compared(at ssa.Instruction, w write) bool {
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		return slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool { return r.Compared && w.guardedBy(r) })
+		return slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool {
+			return (r.Compared || r.Path.Within(finalizers)) && w.guardedBy(r)
+		})
 	})
 }
 

@@ -39,6 +39,9 @@ type checker struct {
 }
 
 func run(pass *rule.Pass) {
+	if pass.SupportsTests() {
+		return
+	}
 	c := &checker{
 		Pass:       pass,
 		guards:     pass.ResultOf[guard.Analyzer].(*guard.Package),
@@ -74,7 +77,7 @@ func (c *checker) checkRequest(site ssa.CallInstruction) {
 	if w, repeats := c.climb(site, w); repeats {
 		c.Report(rule.Finding{
 			Pos: site.Pos(), Strict: w.Strict,
-			Message: fmt.Sprintf("%s sends %s on every pass, %s", c.CallName(site), c.ArgName(site, request.Object), remedy),
+			Message: fmt.Sprintf("%s sends %s %s, %s", c.CallName(site), c.ArgName(site, request.Object), w.when(), remedy),
 		})
 	}
 }
@@ -93,7 +96,7 @@ func (c *checker) checkHelper(site ssa.CallInstruction) {
 				c.reported[w.Where] = !w.Strict
 				c.Report(rule.Finding{
 					Pos: site.Pos(), Strict: w.Strict,
-					Message: fmt.Sprintf("%s writes %s at %s on every pass, %s", c.CallName(site), w.noun(), w.Where, remedy),
+					Message: fmt.Sprintf("%s writes %s at %s %s, %s", c.CallName(site), w.noun(), w.Where, w.when(), remedy),
 				})
 			}
 		}
@@ -131,6 +134,7 @@ func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
 		if c.guarded(here.at, here.write) || c.passesNil(here.at, w) {
 			continue
 		}
+		here.Failing = here.Failing || c.afterFailure(here.at)
 		// A function that is only put in a table may be picked by a test.
 		tabled := c.isController(fn) && !slices.Contains(c.Flow.Controllers, fn)
 		if here.Strict = here.Strict || tabled || c.isOccasional(here.at, here.write); seen[here.Strict][fn] {

@@ -20,6 +20,8 @@ type write struct {
 	Status  bool
 	Changes []change // known so far, on the way up from the request
 	Strict  bool
+	// Failing means that it is made only after an error.
+	Failing bool
 }
 
 // A change is an assignment to the object before it is written.
@@ -40,6 +42,13 @@ func (w write) noun() string {
 		return "the status of " + kind
 	}
 	return kind
+}
+
+func (w write) when() string {
+	if w.Failing {
+		return "on every pass that fails"
+	}
+	return "on every pass"
 }
 
 func (c *checker) describe(site ssa.CallInstruction, request library.Call) write {

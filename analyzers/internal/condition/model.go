@@ -12,9 +12,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -38,21 +36,10 @@ var Analyzer = &analysis.Analyzer{
 // Rule is rule.New for a rule that works on the model.
 func Rule(name, doc string, run func(*rule.Pass, *Model)) *analysis.Analyzer {
 	return rule.Needs(rule.New(name, doc, func(pass *rule.Pass) {
-		if !supportsTests(pass) {
+		if !pass.SupportsTests() {
 			run(pass, pass.ResultOf[Analyzer].(*Model))
 		}
 	}), Analyzer)
-}
-
-var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|testutils?)(/|$)`)
-
-// supportsTests reports whether a package holds builders and assertions for
-// tests, which make up conditions and rely on their order on purpose.
-func supportsTests(pass *rule.Pass) bool {
-	if pass.Module == nil || pass.Module.Path == "" || len(pass.Flow.Controllers) > 0 {
-		return false
-	}
-	return testDirectory.MatchString(strings.TrimPrefix(pass.Pkg.Path(), pass.Module.Path))
 }
 
 // A Model answers questions about the conditions of one package. It is guarded

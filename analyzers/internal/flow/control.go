@@ -30,7 +30,11 @@ func (b Branch) Taken() *ssa.BasicBlock {
 // its successor of that index.
 func BranchTo(block *ssa.BasicBlock, successor int) Branch {
 	test := last(block).(*ssa.If)
-	branch := Branch{test, test.Cond, successor == 0}
+	return outcome(test, test.Cond, successor == 0)
+}
+
+func outcome(test *ssa.If, cond ssa.Value, truth bool) Branch {
+	branch := Branch{test, cond, truth}
 	for not, ok := branch.Cond.(*ssa.UnOp); ok && not.Op == token.NOT; not, ok = branch.Cond.(*ssa.UnOp) {
 		branch.Cond, branch.Truth = not.X, !branch.Truth
 	}
@@ -81,6 +85,12 @@ func (p *Package) Deleting(instr ssa.Instruction) bool {
 
 func (p *Package) testedDeleting(instr ssa.Instruction) bool {
 	return slices.ContainsFunc(p.Holds(instr), func(branch Branch) bool {
+		if call, ok := branch.Cond.(*ssa.Call); ok {
+			// A predicate of one expression stands for that expression.
+			if body := p.bodyOf(library.Callee(&call.Call)); body != nil && len(body.Blocks) == 1 && len(Returns(body)) == 1 {
+				branch = outcome(branch.If, Returned(Returns(body)[0], 0), branch.Truth)
+			}
+		}
 		tested, unset := branch.NilTest()
 		if call, ok := branch.Cond.(*ssa.Call); ok && library.CalleeName(&call.Call) == library.MetaV1+".Time.IsZero" {
 			tested, unset = call.Call.Args[0], branch.Truth
@@ -108,12 +118,12 @@ func (p *Package) Deciders(instr ssa.Instruction) []Branch {
 	seen := make([][2]bool, len(fn.Blocks)) // by the test's block and its truth
 	for pending := []*ssa.BasicBlock{instr.Block()}; len(pending) > 0; pending = pending[1:] {
 		for _, branch := range p.dependences[fn][pending[0].Index] {
-			outcome := &seen[branch.If.Block().Index][0]
+			visited := &seen[branch.If.Block().Index][0]
 			if branch.Truth {
-				outcome = &seen[branch.If.Block().Index][1]
+				visited = &seen[branch.If.Block().Index][1]
 			}
-			if !*outcome {
-				*outcome = true
+			if !*visited {
+				*visited = true
 				branches = append(branches, branch)
 				pending = append(pending, branch.If.Block())
 			}

@@ -57,6 +57,27 @@ func (p *Package) crossesCalls(t types.Type, path Path) bool {
 	return depth <= ownDepth || t != nil && p.isAPIData(t)
 }
 
+// describing returns the entries to look up path in, for a result of type t.
+// A part that summaries do not speak of must not pass as one that was left zero.
+func (p *Package) describing(entries []entry, t types.Type, path Path) []entry {
+	if strings.Count(string(path), "*") <= ownDepth && !strings.Contains(string(path), "[") || p.crossesCalls(t, path) {
+		return entries
+	}
+	var holders []entry
+	for _, e := range entries {
+		if path.Within(e.Path) {
+			e.Sources = slices.Clone(e.Sources)
+			for i, s := range e.Sources {
+				if s.Kind == Built && !Path(strings.TrimPrefix(string(path[len(e.Path):]), "*")).Indirect() {
+					e.Sources[i] = source{Kind: Computed}
+				}
+			}
+			holders = append(holders, e)
+		}
+	}
+	return holders
+}
+
 // isAPIData reports whether t is an object, or a struct that is sent as JSON.
 func (p *Package) isAPIData(t types.Type) bool {
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {

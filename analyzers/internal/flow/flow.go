@@ -69,6 +69,7 @@ type Package struct {
 	implemented map[*ssa.Function][]*types.Func
 	reconciling map[*ssa.Function]bool
 	once        map[*ssa.Function]bool
+	onDelete    map[*ssa.Function]bool // for each event handler, whether that is its only event
 	borrowers   map[*ssa.Function]bool // called with the objects of a cache
 
 	managerMayBeDirect bool
@@ -117,6 +118,7 @@ func newPackage(pass *analysis.Pass) *Package {
 		implemented: map[*ssa.Function][]*types.Func{},
 		reconciling: map[*ssa.Function]bool{},
 		once:        map[*ssa.Function]bool{},
+		onDelete:    map[*ssa.Function]bool{},
 		borrowers:   map[*ssa.Function]bool{},
 		bindings:    map[*ssa.FreeVar]ssa.Value{},
 		runSites:    map[*ssa.Function][]ssa.Instruction{},

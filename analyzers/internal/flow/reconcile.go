@@ -99,6 +99,7 @@ func (p *Package) findControllers() {
 	for _, fn := range p.Functions {
 		if declared, ok := fn.Object().(*types.Func); ok && library.IsHandlerMethod(declared) {
 			p.borrowers[fn] = true
+			p.noteHandler(fn, declared)
 			p.Controllers = append(p.Controllers, fn)
 		}
 		if library.IsReconciler(fn.Name(), fn.Signature) {
@@ -145,6 +146,9 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 		if field, ok := variableAt(instr.Addr).(*types.Var); ok && library.IsHandlerField(field) {
 			controllers = p.FunctionsIn(instr.Val)
 			p.lendCache(instr.Val)
+			for _, handler := range controllers {
+				p.noteHandler(handler, field)
+			}
 		}
 	case *ssa.ChangeType:
 		if library.LendsCache(instr.Type()) {
@@ -175,6 +179,14 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 	}
 	return controllers
 }
+
+func (p *Package) noteHandler(fn *ssa.Function, event types.Object) {
+	only, known := p.onDelete[fn]
+	p.onDelete[fn] = (only || !known) && library.IsDeleteHandler(event)
+}
+
+// HandlesDeletion reports whether an informer calls fn for deleted objects only.
+func (p *Package) HandlesDeletion(fn *ssa.Function) bool { return p.onDelete[fn] }
 
 // ticksForever tells a periodic loop from a wait with a ticker, which returns a result.
 func ticksForever(ticker *ssa.FieldAddr) bool {

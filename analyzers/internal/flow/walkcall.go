@@ -24,7 +24,7 @@ func (w *walk) followCall(call *ssa.Call, index int, path Path, t trail) {
 	for _, use := range w.p.summariesAt(call) {
 		if index < len(use.Results) && len(use.Results[index]) > 0 {
 			followed = true
-			w.intoValue(use.Results[index], use.args, call, path, t)
+			w.intoValue(w.p.describing(use.Results[index], call.Call.Signature().Results().At(index).Type(), path), use.args, call, path, t)
 		}
 	}
 	if followed {

@@ -84,6 +84,11 @@ func IsHandlerMethod(fn *types.Func) bool {
 		Method(recv.Type(), "OnAdd") != nil && Method(recv.Type(), "OnUpdate") != nil && Method(recv.Type(), "OnDelete") != nil
 }
 
+// IsDeleteHandler reports whether a handler's field or method is the one for deletions.
+func IsDeleteHandler(handler types.Object) bool {
+	return handler.Name() == "DeleteFunc" || handler.Name() == "OnDelete"
+}
+
 // LendsCache reports whether a function converted to type t is called with the
 // objects of a cache.
 func LendsCache(t types.Type) bool {

@@ -7,7 +7,9 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"regexp"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/directive"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
 // Strict turns on the findings that describe a risk, not a certain fault.
@@ -136,6 +139,19 @@ func (p *Pass) OfferToCallers(instr ssa.Instruction, origins []flow.Origin) {
 	if slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Param() != nil }) {
 		p.Suppressed(flow.Pos(instr))
 	}
+}
+
+var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|testutils?)(/|$)`)
+
+// SupportsTests reports whether the package holds builders and assertions for
+// tests, which make up objects and conditions on purpose.
+func (p *Pass) SupportsTests() bool {
+	if p.Module == nil || p.Module.Path == "" || !testDirectory.MatchString(strings.TrimPrefix(p.Pkg.Path(), p.Module.Path)) {
+		return false
+	}
+	return len(p.Flow.Controllers) == 0 || slices.ContainsFunc(p.Flow.Functions, func(fn *ssa.Function) bool {
+		return slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool { return library.IsType(param.Type(), "testing", "T", "TB") })
+	})
 }
 
 // flush reports one finding for each place, a default one before a strict one,

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"example.com/vet/api"
@@ -37,4 +39,50 @@ func (r *electing) Reconcile(ctx context.Context, req reconcile.Request) (reconc
 	}
 	w.Status.Phase = "Led"
 	return reconcile.Result{}, r.Status().Update(ctx, w) // want "no test"
+}
+
+type lifecycle struct{ client.Client }
+
+func (r *lifecycle) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	defer func() {
+		if recover() != nil {
+			w.Status.Phase = "Crashed"
+			_ = r.Status().Update(ctx, w) // strict "no test"
+		}
+	}()
+	if isDeleted(w) {
+		w.Finalizers = nil
+		return reconcile.Result{}, r.Update(ctx, w) // strict "no test"
+	}
+	if err := r.adopt(ctx, w); err != nil {
+		w.Status.Phase = "Failed"
+		return reconcile.Result{}, r.Status().Update(ctx, w) // want "sends w on every pass that fails, with no test"
+	}
+	return reconcile.Result{}, nil
+}
+
+func isDeleted(w *api.Widget) bool { return !w.DeletionTimestamp.IsZero() }
+
+func (r *lifecycle) adopt(ctx context.Context, w *api.Widget) error {
+	if controllerutil.ContainsFinalizer(w, "example.com/adopted") {
+		return nil
+	}
+	controllerutil.AddFinalizer(w, "example.com/adopted")
+	if err := r.Update(ctx, w); err != nil {
+		return err
+	}
+	w.Status.Phase = "Adopted"
+	return r.Status().Update(ctx, w) // strict "no test"
+}
+
+func Handlers(ctx context.Context, c client.Client, w *api.Widget) cache.ResourceEventHandler {
+	either := func(any) { _ = c.Update(ctx, w) } // want "no test"
+	_ = cache.ResourceEventHandlerFuncs{AddFunc: either, DeleteFunc: either}
+	return cache.ResourceEventHandlerFuncs{DeleteFunc: func(any) {
+		_ = c.Update(ctx, w) // strict "no test"
+	}}
 }

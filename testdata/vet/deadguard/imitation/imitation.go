@@ -1,4 +1,4 @@
-// Package imitation has helpers of its own where others use the libraries'.
+// Package imitation has helpers and guards of its own around its writes.
 package imitation
 
 import (
@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
+	"example.com/vet/api"
 	"example.com/vet/deadguard/helper"
 )
 
@@ -59,4 +60,15 @@ func PartOfADecodedResource(ctx context.Context, c client.Client, key client.Obj
 	}
 	live.Limits = desired.Limits
 	return c.Update(ctx, live)
+}
+
+func OnlyForANewGeneration(ctx context.Context, c client.Client, w *api.Widget, service *corev1.Service) error {
+	if w.Generation == w.Status.ObservedGeneration {
+		return nil
+	}
+	_, err := controllerutil.CreateOrUpdate(ctx, c, service, func() error {
+		service.Spec.Ports = []corev1.ServicePort{{Port: 80}} // strict "lacks Protocol"
+		return nil
+	})
+	return err
 }

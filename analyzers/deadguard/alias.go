@@ -127,7 +127,7 @@ func (c *checker) shares(other ssa.Value, reference, element flow.Path, store *f
 	theirs := c.Flow.Origins(other, reference, at)
 	targets := c.Flow.Targets(store)
 	// An element may be one of many, and what is stored in a new object is no change.
-	if len(theirs) != 1 || len(targets) == 0 || strings.Contains(string(theirs[0].Path), "[]") || store.Value == nil && !store.Direct() && c.replacedBy(store) {
+	if len(theirs) != 1 || len(targets) == 0 || store.Nested() || strings.Contains(string(theirs[0].Path), "[]") || store.Value == nil && !store.Direct() && c.replacedBy(store) {
 		return false
 	}
 	shared := theirs[0]

@@ -76,9 +76,30 @@ func (l loss) String() string {
 
 func (c *checker) checkUpdate(request flow.Request) {
 	site := request.At.(ssa.CallInstruction)
+	if c.afterDelete(request) {
+		return
+	}
 	if lost, ok := c.newSearch(site.Pos()).trace(request.Object, site, send{Where: request.Where}); ok {
 		c.Reportf(site.Pos(), "%s sends %s%s", c.CallName(site), c.ArgName(site, request.Object.Value), lost)
 	}
+}
+
+// afterDelete reports whether an Update follows a Delete through the same sort
+// of client, so that the object is meant to be replaced.
+func (c *checker) afterDelete(update flow.Request) bool {
+	return slices.ContainsFunc(c.Flow.Requests(update.At.Parent()), func(r flow.Request) bool {
+		if r.Verb != library.Delete || !r.Direct || !c.Flow.Dominates(r.At, update.At) {
+			return false
+		}
+		if r.Object.Value != nil {
+			return c.Flow.PlaceOf(r.Object.Value) == c.Flow.PlaceOf(update.Object.Value)
+		}
+		return types.Identical(c.clientOf(r), c.clientOf(update))
+	})
+}
+
+func (c *checker) clientOf(r flow.Request) types.Type {
+	return c.Flow.ClientCall(r.At.(ssa.CallInstruction)).Client.Type()
 }
 
 func (c *checker) checkHelper(site ssa.CallInstruction) {
@@ -118,9 +139,10 @@ func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) 
 	foreign := func(o flow.Origin) bool {
 		return o.Kind != flow.Built && o.Kind != flow.Constant && !slices.ContainsFunc(identity, func(own flow.Origin) bool { return sameObject(own, o) })
 	}
+	part, _ := object.PartOf(s.Flow, ref.Value, ref.Path)
 	for i, field := range shared {
 		sent.Carried[i] = sent.Carried[i] || slices.ContainsFunc(s.guards.Ask(s.Flow.Ingredients, ref.Value, ref.Path.Append(field.path), at), func(o flow.Origin) bool {
-			return foreign(o) && holds(o, field.path)
+			return foreign(o) && holds(o, field.path) && !s.ofOtherKind(o, part.Kind)
 		})
 	}
 	if !slices.Contains(sent.Carried[:], false) {
@@ -136,7 +158,6 @@ func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) 
 				return lost, true
 			}
 		} else if sent.CopiedAt != "" || o.Kind == flow.Built && o.Where != "" && !slices.ContainsFunc(version, isSet) && !s.wrapsContent(ref, at) {
-			part, _ := object.PartOf(s.Flow, ref.Value, ref.Path)
 			return loss{sent, o.Where, part.Kind}, true
 		}
 	}
@@ -198,16 +219,39 @@ func (c *checker) knownStored(ref flow.Ref, at ssa.Instruction) bool {
 
 // whereSet returns where the object's resourceVersion is assigned.
 func (c *checker) whereSet(ref flow.Ref, at ssa.Instruction) flow.Line {
-	var where flow.Line
-	for _, store := range c.Flow.Reaching(ref.Value, ref.Path.Append(flow.ResourceVersion), at) {
-		if store.Cause == flow.Assigned {
-			where = cmp.Or(where, c.Flow.WhereStored(store))
-		}
-	}
+	where := c.whereAssigned(ref.Value, ref.Path.Append(flow.ResourceVersion), at)
 	if made, ok := c.Flow.PlaceOf(ref.Value).Root.(ssa.Instruction); ok {
 		at = made
 	}
 	return cmp.Or(where, c.Flow.Where(flow.Pos(at)))
+}
+
+// whereAssigned returns the line that assigns v.path, inside a literal if need be.
+func (c *checker) whereAssigned(v ssa.Value, path flow.Path, at ssa.Instruction) flow.Line {
+	for _, store := range c.Flow.Reaching(v, path, at) {
+		if store.Cause != flow.Assigned {
+			continue
+		}
+		rest, _ := c.Flow.PlaceAt(v, path).Cut(store.Place)
+		if load, ok := store.Value.(*ssa.UnOp); ok && rest != "" {
+			if literal, ok := load.X.(*ssa.Alloc); ok && literal.Comment == "complit" {
+				return cmp.Or(c.whereAssigned(literal, "*"+rest, load), c.Flow.WhereStored(store))
+			}
+		}
+		return c.Flow.WhereStored(store)
+	}
+	return ""
+}
+
+// ofOtherKind reports whether an origin is known to lie in an object of another kind, such as the owner.
+func (c *checker) ofOtherKind(o flow.Origin, kind *types.Named) bool {
+	var its *types.Named
+	if o.FromServer() {
+		its = object.KindRead(c.Flow, o)
+	} else if o.Param() != nil {
+		its = object.Kind(o.Param().Type())
+	}
+	return its != nil && kind != nil && its != kind
 }
 
 func isSet(o flow.Origin) bool { return !object.IsZero(o) }

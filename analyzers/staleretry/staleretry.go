@@ -99,6 +99,12 @@ func refreshes(pass *rule.Pass, retry conflict.Retry, request flow.Request) []fl
 			versions = append(versions, pass.Flow.PlaceAt(o.Value, o.Path+flow.ResourceVersion))
 		}
 	}
+	// ...or take its resourceVersion from one.
+	for _, o := range pass.Flow.Origins(request.Object.Value, request.Object.Path+flow.ResourceVersion, request.Inner) {
+		if o.Param() != nil {
+			versions = append(versions, flow.Place{Root: o.Value, Path: o.Path})
+		}
+	}
 	var origins []flow.Origin
 	for _, store := range slices.Concat(pass.Flow.Stores(retry.Attempt), pass.Flow.Stores(retry.Site.Parent())) {
 		if !retry.Contains(store.Inner) && store.Inner != retry.Site {

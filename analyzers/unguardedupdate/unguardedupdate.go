@@ -134,7 +134,6 @@ func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
 		if c.guarded(here.at, here.write) || c.passesNil(here.at, w) {
 			continue
 		}
-		here.Failing = here.Failing || c.afterFailure(here.at)
 		// A function that is only put in a table may be picked by a test.
 		tabled := c.isController(fn) && !slices.Contains(c.Flow.Controllers, fn)
 		if here.Strict = here.Strict || tabled || c.isOccasional(here.at, here.write); seen[here.Strict][fn] {
@@ -178,15 +177,17 @@ func (c *checker) leaveToCallers(site ssa.Instruction, helpers []*ascent) {
 // passed, unless each function that calls it back has a guard.
 func (c *checker) entries(fn *ssa.Function, w write) []ssa.Instruction {
 	var calls []ssa.Instruction
+	shared := false // a wrapper calls it back, and does the same for its other callers
 	for _, call := range c.Flow.Callers(fn) {
 		calls = append(calls, call.Site)
+		shared = shared || call.Callback && len(c.Flow.Callees(call.Site)) > 1 && !c.Flow.OnReconcilePath(call.Site.Parent())
 	}
 	passed := c.Flow.RunSites(fn)
 	open := func(site ssa.Instruction) bool { return !c.guarded(site, w) }
 	switch {
 	case len(passed) == 0 || len(calls) > 0 && !slices.ContainsFunc(calls, open):
 		return calls
-	case c.Flow.OnReconcilePath(fn.Parent()) || len(calls) == 0:
+	case c.Flow.OnReconcilePath(fn.Parent()) || len(calls) == 0 || shared:
 		return passed
 	}
 	return calls

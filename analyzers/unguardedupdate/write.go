@@ -53,6 +53,7 @@ func (w write) when() string {
 
 func (c *checker) describe(site ssa.CallInstruction, request library.Call) write {
 	w := write{Where: c.Flow.Where(site.Pos()), Verb: request.Verb, Status: request.Status, Strict: request.Verb != library.Update}
+	w.Failing = c.afterFailure(site)
 	if request.Object == nil || !library.IsObject(request.Object.Type()) {
 		if results := site.Common().Signature().Results(); results.Len() > 0 {
 			w.Kind = object.KindName(object.Kind(results.At(0).Type()))

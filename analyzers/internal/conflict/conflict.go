@@ -3,6 +3,7 @@
 package conflict
 
 import (
+	"go/types"
 	"reflect"
 
 	"golang.org/x/tools/go/analysis"
@@ -19,7 +20,7 @@ var Analyzer = &analysis.Analyzer{
 	Run:        run,
 	Requires:   []*analysis.Analyzer{flow.Analyzer},
 	ResultType: reflect.TypeFor[*Package](),
-	FactTypes:  []analysis.Fact{new(helper)},
+	FactTypes:  []analysis.Fact{new(helper), new(handledMethod)},
 }
 
 // helper is a fact on a function that tests an error for a conflict, or that
@@ -31,6 +32,13 @@ type helper struct {
 
 func (*helper) AFact()         {}
 func (*helper) String() string { return "conflict helper" }
+
+// handledMethod is a fact on an interface method: its own package calls it, and
+// handles the conflict at every call.
+type handledMethod struct{}
+
+func (*handledMethod) AFact()         {}
+func (*handledMethod) String() string { return "handled method" }
 
 // A Package knows the conflict handling of one package.
 type Package struct {
@@ -44,6 +52,7 @@ type Package struct {
 	polled   map[*ssa.Function]bool
 	courses  map[ssa.Value]*Course
 	handled  map[ssa.CallInstruction]bool
+	driven   map[*ssa.Function]bool // by an imported controller that handles conflicts
 
 	fieldTested *bool // nil until asked
 }
@@ -57,6 +66,7 @@ func run(pass *analysis.Pass) (any, error) {
 		polled:   map[*ssa.Function]bool{},
 		courses:  map[ssa.Value]*Course{},
 		handled:  map[ssa.CallInstruction]bool{},
+		driven:   map[*ssa.Function]bool{},
 	}
 	if p.flow == nil {
 		return p, nil
@@ -64,13 +74,34 @@ func run(pass *analysis.Pass) (any, error) {
 	p.flow.Lock()
 	defer p.flow.Unlock()
 	for _, fn := range p.flow.Functions {
+		for _, method := range p.flow.Drivers(fn) {
+			p.driven[fn] = p.driven[fn] || pass.ImportObjectFact(method, new(handledMethod))
+		}
 		if h := p.helperOf(fn); len(h.Tests)+len(h.Retries) > 0 {
 			for _, name := range p.flow.Names(fn) {
 				pass.ExportObjectFact(name, h)
 			}
 		}
 	}
+	p.exportHandledMethods()
 	return p, nil
+}
+
+func (p *Package) exportHandledMethods() {
+	handled := map[*types.Func]bool{}
+	for _, fn := range p.flow.Functions {
+		for _, site := range p.flow.Calls(fn) {
+			if method := site.Common().Method; method != nil && method.Pkg() == p.pass.Pkg && method.Exported() {
+				before, known := handled[method.Origin()]
+				handled[method.Origin()] = (before || !known) && p.IsHandled(site)
+			}
+		}
+	}
+	for method, always := range handled {
+		if always {
+			p.pass.ExportObjectFact(method, new(handledMethod))
+		}
+	}
 }
 
 // helperOf learns what a function does with its parameters, and records the

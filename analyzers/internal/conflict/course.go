@@ -127,7 +127,7 @@ func (p *Package) FateOf(site ssa.CallInstruction) Fate {
 	switch {
 	case len(course.Tests) > 0 || p.insideAttempt(fn) || course.Kept && p.testsField():
 		return Handled
-	case p.polled[fn] && p.goesRoundAfter(site):
+	case p.polled[fn] && p.goesRoundAfter(site) || p.fallsBackOnRetry(fn, course):
 		return Handled
 	case !course.Returned:
 		return Ignored
@@ -173,6 +173,19 @@ func (p *Package) goesRoundAfter(site ssa.CallInstruction) bool {
 	})
 }
 
+// fallsBackOnRetry reports whether a conflict retry of fn runs only after an
+// error, as when a first, optimistic write goes from the cache.
+func (p *Package) fallsBackOnRetry(fn *ssa.Function, course *Course) bool {
+	failed := func(branch flow.Branch) bool {
+		test, ok := branch.Cond.(*ssa.BinOp)
+		_, isNil := branch.NilTest()
+		return ok && !isNil && slices.Contains(course.NilTests, test)
+	}
+	return !course.Returned && slices.ContainsFunc(p.Retries, func(retry Retry) bool {
+		return retry.Site.Parent() == fn && slices.ContainsFunc(p.flow.Holds(retry.Site), failed)
+	})
+}
+
 func (p *Package) insideAttempt(fn *ssa.Function) bool {
 	return fn != nil && (p.attempts[fn] || p.insideAttempt(fn.Parent()))
 }
@@ -192,5 +205,5 @@ func (p *Package) IsHandled(site ssa.CallInstruction) bool {
 
 func (p *Package) handledByCallers(fn *ssa.Function) bool {
 	callers := p.flow.Callers(fn)
-	return len(callers) > 0 && !slices.ContainsFunc(callers, func(c flow.Call) bool { return !p.IsHandled(c.Site) })
+	return (len(callers) > 0 || p.driven[fn]) && !slices.ContainsFunc(callers, func(c flow.Call) bool { return !p.IsHandled(c.Site) })
 }

@@ -67,6 +67,7 @@ type Package struct {
 	converted   map[*types.Named]bool           // the interfaces among those
 	dispatched  map[dispatchKey][]*types.Func
 	implemented map[*ssa.Function][]*types.Func
+	drivers     map[*ssa.Function][]*types.Func
 	reconciling map[*ssa.Function]bool
 	once        map[*ssa.Function]bool
 	onDelete    map[*ssa.Function]bool // for each event handler, whether that is its only event
@@ -116,6 +117,7 @@ func newPackage(pass *analysis.Pass) *Package {
 		converted:   map[*types.Named]bool{},
 		dispatched:  map[dispatchKey][]*types.Func{},
 		implemented: map[*ssa.Function][]*types.Func{},
+		drivers:     map[*ssa.Function][]*types.Func{},
 		reconciling: map[*ssa.Function]bool{},
 		once:        map[*ssa.Function]bool{},
 		onDelete:    map[*ssa.Function]bool{},

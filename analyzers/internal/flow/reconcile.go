@@ -230,6 +230,7 @@ func (p *Package) drivenImplementations() []*ssa.Function {
 				for _, method := range p.implementations(named, abstract) {
 					if body := p.bodyOf(method); body != nil {
 						methods = append(methods, body)
+						p.drivers[body] = append(p.drivers[body], abstract)
 					}
 				}
 			}
@@ -237,6 +238,9 @@ func (p *Package) drivenImplementations() []*ssa.Function {
 	}
 	return methods
 }
+
+// Drivers returns the methods of imported interfaces through which a controller calls fn.
+func (p *Package) Drivers(fn *ssa.Function) []*types.Func { return p.drivers[fn] }
 
 // exportDrivers tells other packages which of their methods and callbacks this
 // package's controllers will run.

@@ -122,7 +122,8 @@ var stamps = []flow.Path{flow.Metadata + ".CreationTimestamp", flow.Metadata + "
 
 // OnCreation reports whether an edit depends on whether the object exists yet.
 func (p *Package) OnCreation(edit object.Edit) bool {
-	return slices.ContainsFunc(edit.Sites(), p.AfterNotFound) ||
+	sites := edit.Sites()
+	return slices.ContainsFunc(slices.Concat(sites, p.flow.RunSites(sites[0].Parent())), p.AfterNotFound) ||
 		slices.ContainsFunc(p.Conditions(edit), func(r Reading) bool { return slices.ContainsFunc(stamps, r.Path.Within) })
 }
 

@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -38,4 +40,31 @@ func EveryBuilder(ctx context.Context, c client.Client, all []builders.Builder, 
 			return nil
 		})
 	}
+}
+
+func MutatedOnlyWhenNew(ctx context.Context, c client.Client, m *corev1.ConfigMap) {
+	if apierrors.IsNotFound(c.Get(ctx, client.ObjectKeyFromObject(m), m)) {
+		_, _ = controllerutil.CreateOrUpdate(ctx, c, m, func() error {
+			m.Labels = map[string]string{"app": "a"}
+			return nil
+		})
+	}
+}
+
+func DeletedFirst(ctx context.Context, secrets coreclient.SecretInterface) {
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "token"}}
+	_ = secrets.Delete(ctx, secret.Name, metav1.DeleteOptions{})
+	if _, err := secrets.Create(ctx, secret, metav1.CreateOptions{}); apierrors.IsAlreadyExists(err) {
+		_, _ = secrets.Update(ctx, secret, metav1.UpdateOptions{})
+	}
+}
+
+func LabelsOfTheOwner(ctx context.Context, c client.Client, owner *corev1.Pod, version string) error {
+	secret := corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{
+			Labels:          owner.Labels,
+			ResourceVersion: version,
+		},
+	}
+	return c.Update(ctx, &secret) // want "copied at choice.go:66, so it erases the labels, annotations"
 }

@@ -1,0 +1,20 @@
+package unguardedupdate
+
+import (
+	"context"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"example.com/vet/api"
+	"example.com/vet/unguardedupdate/binder"
+)
+
+type stepping struct{ client.Client }
+
+func (r *stepping) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	_ = r.Get(ctx, req.NamespacedName, w)
+	_ = binder.Advance(w)
+	return reconcile.Result{}, binder.Save(ctx, r.Client, w) // want "Save writes the status of the Widget at binder.go:18"
+}

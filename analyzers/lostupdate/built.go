@@ -251,7 +251,7 @@ func (c *checker) ofOtherKind(o flow.Origin, kind *types.Named) bool {
 	} else if o.Param() != nil {
 		its = object.Kind(o.Param().Type())
 	}
-	return its != nil && kind != nil && its != kind
+	return its != nil && kind != nil && its.Obj().Name() != kind.Obj().Name() // another version is the same object
 }
 
 func isSet(o flow.Origin) bool { return !object.IsZero(o) }

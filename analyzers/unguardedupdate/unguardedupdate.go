@@ -183,6 +183,9 @@ func (c *checker) entries(fn *ssa.Function, w write) []ssa.Instruction {
 		shared = shared || call.Callback && len(c.Flow.Callees(call.Site)) > 1 && !c.Flow.OnReconcilePath(call.Site.Parent())
 	}
 	passed := c.Flow.RunSites(fn)
+	if shared && len(passed) == 0 && fn.Parent() != nil {
+		passed = *fn.Referrers() // it captures nothing, so SSA makes no closure of it
+	}
 	open := func(site ssa.Instruction) bool { return !c.guarded(site, w) }
 	switch {
 	case len(passed) == 0 || len(calls) > 0 && !slices.ContainsFunc(calls, open):

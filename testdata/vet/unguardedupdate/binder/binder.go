@@ -18,6 +18,12 @@ func Save(ctx context.Context, c client.Client, w *api.Widget) error {
 	return logged("save", func() error { return c.Status().Update(ctx, w) })
 }
 
+var Client client.Client
+
+func Reset() error {
+	return logged("reset", func() error { return Client.Update(context.Background(), &api.Widget{}) })
+}
+
 func Advance(w *api.Widget) error {
 	return logged("advance", func() error {
 		w.Status.Phase = "Next"

@@ -28,3 +28,23 @@ func TestReachingTheLimitIsReported(t *testing.T) {
 		t.Error("a function that the analysis gave up on passes as clean")
 	}
 }
+
+// A lost bound on access paths shows as this test's timeout.
+func TestChainsOfStepsEnd(t *testing.T) {
+	graph, err := checker.Analyze(All(), vettest.Load(t, "chains"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := false
+	for _, action := range graph.Roots {
+		for _, d := range action.Diagnostics {
+			found = found || action.Analyzer == cachedstatus.Analyzer
+			if strings.Contains(d.Message, "not checked in full") {
+				t.Error(d.Message)
+			}
+		}
+	}
+	if !found {
+		t.Error("the status update of a cached object is not reported")
+	}
+}

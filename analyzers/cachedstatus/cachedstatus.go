@@ -128,7 +128,7 @@ func (c *checker) check(u update, pending []route) {
 	seen := map[route]bool{}
 	for ; len(pending) > 0; pending = pending[1:] {
 		r := pending[0]
-		if seen[r] || r.origin.Path.Recursive() {
+		if seen[r] || r.origin.Param() != nil && r.origin.Path.Winds(r.origin.Value.Type()) {
 			continue
 		}
 		seen[r] = true

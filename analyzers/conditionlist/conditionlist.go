@@ -5,6 +5,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"slices"
 	"strings"
@@ -60,6 +61,9 @@ func run(pass *rule.Pass, m *condition.Model) {
 func checkAppends(pass *rule.Pass, m *condition.Model, sets []condition.Use) {
 	var findings condition.Findings
 	for _, use := range m.Unguarded(pass, condition.Appends) {
+		if use.Type.Only("") {
+			continue // it makes room for an entry
+		}
 		finding := rule.Finding{Strict: use.Is(condition.Occasional)}
 		search := "with no search for its type"
 		if use.Is(condition.Narrow) {
@@ -105,10 +109,23 @@ func checkPosition(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr, 
 	}
 	pass.Report(rule.Finding{
 		Pos:     element.Pos(),
-		Strict:  byHand && !bySetter && !builtIn || setOneType(same) && !library.IsBuiltIn(kind.Texts()[0]),
+		Strict:  byHand && !bySetter && !builtIn || setOneType(same) && !library.IsBuiltIn(kind.Texts()[0]) || isNamedSlot(pass, element),
 		Message: "this picks a condition by its position, but the order of the list means nothing and changes as types are added; look the type up",
 	})
 	return true
+}
+
+// isNamedSlot reports whether the index is a named constant, as in a list that
+// keeps each type in a place of its own.
+func isNamedSlot(pass *rule.Pass, element *ssa.IndexAddr) bool {
+	return slices.ContainsFunc(pass.Enclosing(element.Pos()), func(node ast.Node) bool {
+		indexed, ok := node.(*ast.IndexExpr)
+		if !ok || indexed.Lbrack != element.Pos() {
+			return false
+		}
+		_, literal := indexed.Index.(*ast.BasicLit)
+		return !literal && pass.TypesInfo.Types[indexed.Index].Value != nil
+	})
 }
 
 // setOneType reports whether there are sets, and all that name a type name the same.

@@ -31,7 +31,7 @@ func (c *checker) checkTypes(test comparison) bool {
 		return false
 	}
 	for pointer, value := range []int{1, 0} {
-		if types.Identical(sides[pointer], types.NewPointer(sides[value])) {
+		if _, twice := sides[value].(*types.Pointer); !twice && types.Identical(sides[pointer], types.NewPointer(sides[value])) {
 			c.Report(rule.Finding{
 				Pos: test.at.Pos(), Fix: c.takeAddress(exprs[value], exprs[pointer]),
 				Message: fmt.Sprintf("%s is a pointer and %s is a value, so they never compare equal and every pass writes; compare two pointers or two values",
@@ -40,9 +40,15 @@ func (c *checker) checkTypes(test comparison) bool {
 			return true
 		}
 	}
+	name := func(side int) string {
+		if address, ok := exprs[side].(*ast.UnaryExpr); ok && rule.Name(address, "") != "" {
+			return types.ExprString(address)
+		}
+		return c.name(test, side)
+	}
 	short := func(pkg *types.Package) string { return pkg.Name() }
 	c.Reportf(test.at.Pos(), "%s has type %s and %s has type %s, so they never compare equal and every pass writes; compare values of one type",
-		c.name(test, 0), types.TypeString(sides[0], short), c.name(test, 1), types.TypeString(sides[1], short))
+		name(0), types.TypeString(sides[0], short), name(1), types.TypeString(sides[1], short))
 	return true
 }
 

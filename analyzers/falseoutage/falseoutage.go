@@ -197,9 +197,9 @@ func readsStatus(pass *rule.Pass, branch flow.Branch) bool {
 }
 
 // raisesToo reports whether another type is set True in the same breath,
-// on an object that is not new.
+// on an object that is not new. What one call sets may come from any of its branches.
 func raisesToo(m *condition.Model, use condition.Use, name string) bool {
 	return !use.List.Fresh() && slices.ContainsFunc(m.Uses(use.At.Parent()), func(other condition.Use) bool {
-		return other.Op == condition.Set && other.At.Block() == use.At.Block() && other.Type.Only(name) && other.Status.Only(condition.True)
+		return other.Op == condition.Set && other.At != use.At && other.At.Block() == use.At.Block() && other.Type.Only(name) && other.Status.Only(condition.True)
 	})
 }

@@ -39,7 +39,7 @@ var (
 func run(pass *rule.Pass) {
 	exportMarkers(pass)
 	reported := map[flow.Line]bool{}
-	known := &memo{map[view]loss{}, map[*ssa.Function][]ssa.Instruction{}}
+	known := &memo{map[view]loss{}, map[ssa.Instruction]bool{}, map[*ssa.Function][]ssa.Instruction{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {
 			if request.Direct && request.Object.Value != nil && kindOf(request) == nil {
@@ -97,10 +97,11 @@ type loss struct {
 func (w write) lost() loss {
 	key := view{w.At, w.Object, w.Verb, w.Status, w.InPlace, w.Copied}
 	found, ok := w.losses[key]
-	if !ok {
-		w.losses[key] = loss{} // ends a recursion
+	// A recursion may come back to a call with a longer path to the object each time.
+	if !ok && !w.climbing[w.At] {
+		w.climbing[w.At] = true
 		found = w.findLoss()
-		w.losses[key] = found
+		w.losses[key], w.climbing[w.At] = found, false
 	}
 	return found
 }
@@ -137,7 +138,7 @@ func (w write) asCallersSeeIt() []write {
 	var callers []write
 	for _, o := range w.Flow.Origins(w.Object.Value, w.Object.Path+half, w.At) {
 		path, whole := o.Path.CutSuffix(half)
-		if !whole || o.Param() == nil || o.Param().Parent() != fn {
+		if !whole || o.Param() == nil || o.Param().Parent() != fn || o.Path.Winds(o.Value.Type()) {
 			continue
 		}
 		for _, call := range w.Flow.Callers(fn) {
@@ -163,9 +164,12 @@ func (w write) report(change string, wiped bool) {
 	if !w.Direct {
 		call = fmt.Sprintf("the write in %s (%s)", call, w.Where)
 	}
+	outcome := "no later write does; " + w.ignored.remedy
 	if wiped {
-		w.Reportf(site.Pos(), "%s does not store %s%s, and its response wipes the change before the write that would; make the change after this call", call, name, change)
-	} else {
-		w.Reportf(site.Pos(), "%s does not store %s%s, and no later write does; %s", call, name, change, w.ignored.remedy)
+		outcome = "its response wipes the change before the write that would; make the change after this call"
 	}
+	w.Report(rule.Finding{
+		Pos: site.Pos(), Strict: onlyOffered(w.Pass, w.kind),
+		Message: fmt.Sprintf("%s does not store %s%s, and %s", call, name, change, outcome),
+	})
 }

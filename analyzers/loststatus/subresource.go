@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -62,6 +63,18 @@ func hasSubresource(pass *rule.Pass, kind *types.Named, request flow.Request) bo
 	}
 	client := pass.Flow.ClientCall(request.Inner.(ssa.CallInstruction)).Client
 	return client != nil && !request.InPlace && library.Method(client.Type(), "UpdateStatus") != nil
+}
+
+// onlyOffered reports whether a kind's subresource is known from nothing but an
+// UpdateStatus that the package never calls. client-gen emits one for any kind
+// with a Status field, whatever its CRD has.
+func onlyOffered(pass *rule.Pass, kind *types.Named) bool {
+	if isDescribed(kind) || pass.ImportObjectFact(kind.Obj(), new(marked)) {
+		return false
+	}
+	return !slices.ContainsFunc(pass.Flow.Functions, func(fn *ssa.Function) bool {
+		return slices.ContainsFunc(pass.Flow.Requests(fn), func(r flow.Request) bool { return r.Status && kindOf(r) == kind })
+	})
 }
 
 func isDescribed(kind *types.Named) bool {

@@ -22,8 +22,9 @@ type write struct {
 }
 
 type memo struct {
-	losses  map[view]loss
-	writing map[*ssa.Function][]ssa.Instruction // that may send any write
+	losses   map[view]loss
+	climbing map[ssa.Instruction]bool
+	writing  map[*ssa.Function][]ssa.Instruction // that may send any write
 }
 
 // A view is all that matters of a write, as seen from one call.

@@ -18,8 +18,14 @@ import (
 func (c *checker) isOccasional(at ssa.Instruction, w write) bool {
 	return c.followsEvent(at, w) || c.followsDifference(at) || c.inPassingState(at) ||
 		c.inStateMachine(at, w) || c.followsExclusion(at) || c.followsSentinel(at) ||
-		c.Flow.HandlesDeletion(at.Parent()) || c.afterPanic(at) ||
+		c.Flow.HandlesDeletion(at.Parent()) || c.afterPanic(at) || slices.ContainsFunc(w.Changes, isHeartbeat) ||
 		!w.Status && (c.afterFailure(at) || c.releasesObject(at, w))
+}
+
+// isHeartbeat reports whether a change is to a field that says the writer is
+// alive. In a condition, such a time is only stamped on the way.
+func isHeartbeat(c change) bool {
+	return strings.Contains(string(c.Path), "Heartbeat") && !strings.Contains(string(c.Path), "[]")
 }
 
 func (c *checker) afterPanic(at ssa.Instruction) bool {

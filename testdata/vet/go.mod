@@ -3,6 +3,7 @@ module example.com/vet
 go 1.26.0
 
 require (
+	github.com/avast/retry-go/v4 v4.7.0
 	github.com/google/go-cmp v0.7.0
 	github.com/openshift/api v0.0.0-20261002101753-2d7b24ada488
 	k8s.io/api v0.37.2

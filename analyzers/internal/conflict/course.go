@@ -127,7 +127,7 @@ func (p *Package) FateOf(site ssa.CallInstruction) Fate {
 	switch {
 	case len(course.Tests) > 0 || p.insideAttempt(fn) || course.Kept && p.testsField():
 		return Handled
-	case p.polled[fn] && p.goesRoundAfter(site) || p.fallsBackOnRetry(fn, course):
+	case p.polled[fn] && p.goesRoundAfter(site) || p.fallsBackOnRetry(fn, course) || p.loopsOnAnyError(site):
 		return Handled
 	case !course.Returned:
 		return Ignored

@@ -146,6 +146,25 @@ func (p *Package) retryLoop(site ssa.CallInstruction) map[*ssa.BasicBlock]bool {
 	return nil
 }
 
+// loopsOnAnyError reports whether a loop ends when a call succeeds, and else goes on.
+func (p *Package) loopsOnAnyError(site ssa.CallInstruction) bool {
+	if !p.flow.Reaches(site, site) {
+		return false
+	}
+	loop := innermostLoop(site.Block())
+	return slices.ContainsFunc(p.CourseOf(site).NilTests, func(test *ssa.BinOp) bool {
+		block := test.Block()
+		if !loop[block] || len(block.Succs) != 2 || flow.BranchTo(block, 0).Cond != test {
+			return false
+		}
+		success, failure := block.Succs[0], block.Succs[1]
+		if _, isNil := flow.BranchTo(block, 0).NilTest(); !isNil {
+			success, failure = failure, success
+		}
+		return !loop[success] && loop[failure] && !p.takesElements(site, loop)
+	})
+}
+
 // takesElements reports whether a loop gives a call another object each time.
 func (p *Package) takesElements(site ssa.CallInstruction, loop map[*ssa.BasicBlock]bool) bool {
 	return slices.ContainsFunc(site.Common().Args, func(arg ssa.Value) bool {

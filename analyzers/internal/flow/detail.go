@@ -17,6 +17,9 @@ const (
 	// holderDepth is through how many of them it looks for API data. Inside API
 	// data it goes to any depth.
 	holderDepth = 3
+	// pathDepth is through how many of them any question goes, and interfaceDepth
+	// through how many behind an interface.
+	pathDepth, interfaceDepth = 5, 3
 	// untypedSteps is how many steps it takes behind an interface, outside API data.
 	untypedSteps = 3
 	// ingredientPaths is how many parts of one parameter it lists as ingredients
@@ -30,7 +33,7 @@ const (
 
 // crossesCalls reports whether summaries speak of the part at path in a t.
 func (p *Package) crossesCalls(t types.Type, path Path) bool {
-	if path.Recursive() || path.reenters(t) {
+	if path.Recursive() || path.Winds(t) {
 		return false
 	}
 	depth, untyped := 0, 0
@@ -83,10 +86,12 @@ func (p *Package) isAPIData(t types.Type) bool {
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
-	if fields, ok := t.Underlying().(*types.Struct); ok && fields.NumFields() > 0 && strings.Contains(fields.Tag(0), `json:"`) {
-		return true
-	}
-	return p.isObject(t)
+	return hasJSONTags(t) || p.isObject(t)
+}
+
+func hasJSONTags(t types.Type) bool {
+	fields, ok := t.Underlying().(*types.Struct)
+	return ok && fields.NumFields() > 0 && strings.Contains(fields.Tag(0), `json:"`)
 }
 
 // holdsData tells an operand that may go into a result from the machinery that

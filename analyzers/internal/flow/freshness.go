@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -51,6 +52,23 @@ func namedDirect(o Origin) bool {
 	return directName.MatchString(string(o.Path)) || o.Param() != nil && directName.MatchString(o.Param().Name())
 }
 
+// isSecondClient reports whether a client lies in a struct beside one of its type
+// that is just called Client. That is the manager's, and this one is there because it differs.
+func isSecondClient(client Place) bool {
+	dot := strings.LastIndexByte(string(client.Path), '.')
+	if dot < 0 || strings.EqualFold(string(client.Path[dot+1:]), "client") {
+		return false
+	}
+	holder := client.Path[:dot].TypeIn(client.Root.Type())
+	if holder == nil {
+		return false
+	}
+	own := client.Path[dot:].TypeIn(holder)
+	return own != nil && slices.ContainsFunc([]Path{".Client", ".client"}, func(first Path) bool {
+		return first.TypeIn(holder) != nil && types.Identical(first.TypeIn(holder), own)
+	})
+}
+
 func (p *Package) judgeClient(client Ref, origins []Origin) Freshness {
 	verdicts := map[Freshness]bool{}
 	for _, o := range origins {
@@ -76,6 +94,8 @@ func (p *Package) judgeClient(client Ref, origins []Origin) Freshness {
 		return Unsure
 	case verdicts[Stale]:
 		return Stale
+	case isSecondClient(p.PlaceAt(client.Value, client.Path)):
+		return Unsure
 	case verdicts[PresumedStale], isFullClient(client):
 		return PresumedStale
 	}

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
 // A Path leads from a value to a part of it, in steps: "*" follows a pointer,
@@ -113,22 +115,48 @@ func (p Path) TypeIn(t types.Type) types.Type {
 	return t
 }
 
-// reenters reports whether the path, taken from t, selects from one struct type
-// twice, as it can in a tree or a linked list.
-func (p Path) reenters(t types.Type) bool {
+// Winds reports whether the path, taken from t, is one of the endless or
+// countless ways through linked structs: it selects from one struct type twice,
+// as in a tree, or it goes on and on outside API data, as in a chain of steps.
+func (p Path) Winds(t types.Type) bool {
 	entered := make([]types.Type, 0, 16)
+	depth, inData := 0, false
 	for step := range p.Steps() {
 		if step[0] == '.' {
 			if slices.Contains(entered, t.Underlying()) {
 				return true
 			}
-			entered = append(entered, t.Underlying())
+			entered, inData = append(entered, t.Underlying()), inData || hasJSONTags(t)
+		}
+		if types.IsInterface(t) {
+			return p.holders() > interfaceDepth && !library.IsObject(t) || p.Recursive()
+		}
+		if step.Indirect() && !inData {
+			if depth++; depth > pathDepth {
+				return true
+			}
 		}
 		if t, _ = stepInto(t, step); t == nil {
 			break
 		}
+		p = p[len(step):]
 	}
 	return false
+}
+
+// holders counts the pointers, slices and maps that the path goes through on
+// its way to the parts of an object.
+func (p Path) holders() int {
+	count := 0
+	for step := range p.Steps() {
+		switch step {
+		case "*", "[]":
+			count++
+		case ".ObjectMeta", ".Spec", ".Status", ".Object":
+			return count
+		}
+	}
+	return count
 }
 
 // stepInto takes one step from t. It also returns the field, if it selects one.

@@ -203,7 +203,7 @@ func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
 		s := source{Kind: o.Kind, Path: o.Path, Copied: o.Copied, Derived: o.Derived, Literal: o.Literal, Where: o.Where}
 		switch o.Kind {
 		case Parameter:
-			if s.Param = slices.Index(fn.Params, o.Param()); s.Param < 0 || o.Path.reenters(o.Value.Type()) {
+			if s.Param = slices.Index(fn.Params, o.Param()); s.Param < 0 || o.Path.Winds(o.Value.Type()) {
 				s = source{Kind: Unknown, Derived: o.Derived}
 			}
 		case ClientRead:
@@ -228,7 +228,12 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 	index := map[storeKey]int{}
 	var fates map[*Store]fate
 	for _, store := range p.Stores(fn) {
-		targets := p.Targets(store)
+		targets, within := p.Targets(store), store.within
+		// The function has put another object in its parameter's field, and fills that.
+		if root, ok := store.Place.Root.(*ssa.Parameter); ok && store.Cause != Assigned && len(targets) == 1 && targets[0].Kind == Built {
+			targets = []Origin{{Kind: Parameter, Value: root, Path: store.Place.Path}}
+			_, within = store.reference()
+		}
 		for _, target := range targets {
 			param := slices.Index(fn.Params, target.Param())
 			if param < 0 || target.Copied || !p.crossesCalls(target.Value.Type(), target.Path) {
@@ -239,7 +244,7 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 			}
 			certain := fates[store].certain && len(targets) == 1
 			for _, e := range p.describe(fn, target.Value.Type(), target.Path, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) }) {
-				k := storeKey{param, target.Path.Append(e.Path), store.within.Append(e.Path), store.Cause, !fates[store].lasts}
+				k := storeKey{param, target.Path.Append(e.Path), within.Append(e.Path), store.Cause, !fates[store].lasts}
 				i, ok := index[k]
 				if !ok {
 					i, index[k] = len(stores), len(stores)
@@ -267,7 +272,7 @@ func (p *Package) summariseRequests(fn *ssa.Function) []requestSummary {
 		}
 		for _, o := range p.Origins(r.Object.Value, r.Object.Path, r.Inner) {
 			param := slices.Index(fn.Params, o.Param())
-			if param < 0 {
+			if param < 0 || o.Path.Winds(o.Value.Type()) {
 				continue
 			}
 			// The first request of each sort stands for the others.

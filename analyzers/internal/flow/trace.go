@@ -45,7 +45,7 @@ func (p *Package) trace(origins []Origin, mode mode) []Origin {
 			return
 		}
 		seen[o] = true
-		if o.Param() != nil && (o.Path.Recursive() || o.Path.reenters(o.Value.Type())) {
+		if o.Param() != nil && o.Path.Winds(o.Value.Type()) {
 			return
 		}
 		onward, end := p.suppliers(o)

@@ -88,6 +88,9 @@ func (s *slice) value(v ssa.Value, path flow.Path, m manner) {
 		m.Key = key
 	}
 	place := s.p.flow.PlaceAt(v, path)
+	if place.Path.Winds(place.Root.Type()) {
+		return
+	}
 	param, isParam := place.Root.(*ssa.Parameter)
 	part, inObject := object.PartOf(s.p.flow, v, path)
 	switch {

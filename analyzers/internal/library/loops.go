@@ -2,6 +2,7 @@ package library
 
 import (
 	"go/types"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -104,15 +105,22 @@ func IsEvent(t types.Type) bool {
 	return ok && !strings.HasSuffix(name, "GenericEvent")
 }
 
-// Retry describes client-go's retry helpers.
+// A Retry is a call of a library's retry helper.
 type Retry struct {
 	Attempt ssa.Value // the function that is retried
-	Accepts ssa.Value // the test of its error; nil for RetryOnConflict
+	Accepts ssa.Value // the test of its error; nil if a conflict always passes
 }
 
-// RetryOf returns the parts of a call of RetryOnConflict or OnError.
+// retriesAnyError matches the helpers that retry their first argument whatever its error.
+var retriesAnyError = regexp.MustCompile(`^github.com/(avast/retry-go(/v\d)?\.Do|cenkalti/backoff(/v[2-4])?\.Retry(Notify)?)$`)
+
+// RetryOf returns the parts of a call that retries on a conflict, or may.
 func RetryOf(call *ssa.CallCommon) (Retry, bool) {
-	switch CalleeName(call) {
+	name := CalleeName(call)
+	if strings.HasPrefix(name, "github.com/") && retriesAnyError.MatchString(name) {
+		return Retry{Attempt: call.Args[0]}, true
+	}
+	switch name {
 	case "k8s.io/client-go/util/retry.RetryOnConflict":
 		return Retry{Attempt: call.Args[1]}, true
 	case "k8s.io/client-go/util/retry.OnError":

@@ -137,7 +137,7 @@ func (s *search) enterCallees(store *flow.Store, fr frame, outer []frame) bool {
 				inner.part = fr.part
 				inner.place.Path, ok = fr.place.Cut(s.f.PlaceOf(arg))
 			}
-			if ok && !inner.place.Path.Recursive() {
+			if ok && !inner.place.Path.Winds(inner.place.Root.Type()) {
 				found = true
 				s.enter(call.Body, inner, append(outer, fr), nil)
 			}

@@ -115,7 +115,11 @@ func Name(expr ast.Expr, fallback string) string {
 	if address, ok := expr.(*ast.UnaryExpr); ok && address.Op == token.AND {
 		expr = address.X
 	}
-	if _, literal := expr.(*ast.CompositeLit); expr == nil || literal || len(types.ExprString(expr)) > 48 {
+	const longest = 48
+	if entry, ok := expr.(*ast.IndexExpr); ok && len(types.ExprString(expr)) > longest && Name(entry.X, "") != "" {
+		return types.ExprString(entry.X) + "[...]"
+	}
+	if _, literal := expr.(*ast.CompositeLit); expr == nil || literal || len(types.ExprString(expr)) > longest {
 		return fallback
 	}
 	return types.ExprString(expr)

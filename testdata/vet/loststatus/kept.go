@@ -55,5 +55,19 @@ func markersDecide(ctx context.Context, sprockets typedClient[Sprocket], s *Spro
 
 func clientDecides(ctx context.Context, cogs typedClient[Cog], c *Cog) {
 	c.Status.Phase = "Ready"
-	_, _ = cogs.Update(ctx, c, opts) // want "Update does not store c.Status.Phase"
+	_, _ = cogs.Update(ctx, c, opts) // strict "Update does not store c.Status.Phase"
+}
+
+// A Gear has its status written through the subresource elsewhere in the package.
+// +genclient
+type Gear struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta
+	Status api.WidgetStatus
+}
+
+func useDecides(ctx context.Context, gears typedClient[Gear], g, other *Gear) {
+	_, _ = gears.UpdateStatus(ctx, other, opts)
+	g.Status.Phase = "Ready"
+	_, _ = gears.Update(ctx, g, opts) // want "Update does not store g.Status.Phase"
 }

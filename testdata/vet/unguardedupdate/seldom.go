@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
@@ -85,4 +88,20 @@ func Handlers(ctx context.Context, c client.Client, w *api.Widget) cache.Resourc
 	return cache.ResourceEventHandlerFuncs{DeleteFunc: func(any) {
 		_ = c.Update(ctx, w) // strict "no test"
 	}}
+}
+
+// A Beacon tells others that its controller is alive.
+type Beacon struct {
+	metav1.TypeMeta
+	metav1.ObjectMeta
+	Status struct{ LastHeartbeatTime metav1.Time }
+}
+
+func (b *Beacon) DeepCopyObject() runtime.Object { return new(*b) }
+
+func Beat(ctx context.Context, c client.Client, b *Beacon) {
+	for range time.Tick(time.Minute) {
+		b.Status.LastHeartbeatTime = metav1.Now()
+		_ = c.Status().Update(ctx, b) // strict "no test"
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -22,4 +23,8 @@ func SliceBeforeAnAppend(ctx context.Context, c client.Client, obj client.Object
 		return nil
 	}
 	return c.Update(ctx, obj)
+}
+
+func PointerToAPointer(a, b *corev1.PodSpec) bool {
+	return reflect.DeepEqual(a, &b) // want `^a has type \*v1.PodSpec and &b has type \*\*v1.PodSpec`
 }

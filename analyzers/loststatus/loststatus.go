@@ -37,7 +37,9 @@ var (
 )
 
 func run(pass *rule.Pass) {
-	exportMarkers(pass)
+	if exportMarkers(pass); pass.SupportsTests() {
+		return
+	}
 	reported := map[flow.Line]bool{}
 	known := &memo{map[view]loss{}, map[ssa.Instruction]bool{}, map[*ssa.Function][]ssa.Instruction{}}
 	for _, fn := range pass.Flow.Functions {
@@ -51,7 +53,7 @@ func run(pass *rule.Pass) {
 			}
 			if found := w.lost(); found.change != "" {
 				reported[request.Where] = true
-				w.report(found.change, found.wiped)
+				w.report(found)
 			}
 		}
 	}
@@ -90,6 +92,9 @@ func (w write) judgedInCallee() bool {
 type loss struct {
 	change string
 	wiped  bool // a later write would have stored it
+	// incidental means that one step of a caller makes the change, and another the
+	// write, which was never meant to store it.
+	incidental bool
 }
 
 // lost finds a change, made here or by a caller, that is pending at the write
@@ -111,10 +116,17 @@ func (w write) findLoss() loss {
 		return loss{}
 	}
 	sentLater := sync.OnceValue(func() bool { return w.sentInCallee() || w.sentAfter(w.At, map[*ssa.Function]bool{}) })
+	var incidental loss
 	for _, store := range w.pendingChanges() {
 		if !w.sentOtherwise(store) && !w.putBack(store.Place, store) && (!sentLater() || w.wipes(store) && !w.saved(store.Place, store)) {
-			return loss{w.describe(store), sentLater()}
+			found := loss{w.describe(store), sentLater(), w.At != w.Inner && !store.Direct() && !sentLater()}
+			if incidental = found; !found.incidental {
+				return found
+			}
 		}
+	}
+	if incidental.change != "" {
+		return incidental
 	}
 	callers := w.asCallersSeeIt()
 	if len(callers) > 0 && sentLater() && w.saved(w.place(w.ignored.paths[0]), nil) {
@@ -158,18 +170,18 @@ func (w write) describe(change *flow.Store) string {
 	return fmt.Sprintf("%s, changed at %s", strings.Join(names[:min(len(names), 3)], "."), w.Flow.WhereStored(change))
 }
 
-func (w write) report(change string, wiped bool) {
+func (w write) report(found loss) {
 	site := w.At.(ssa.CallInstruction)
 	call, name := w.CallName(site), w.ArgName(site, w.Object.Value)+w.Object.Path.Selector()
 	if !w.Direct {
 		call = fmt.Sprintf("the write in %s (%s)", call, w.Where)
 	}
 	outcome := "no later write does; " + w.ignored.remedy
-	if wiped {
+	if found.wiped {
 		outcome = "its response wipes the change before the write that would; make the change after this call"
 	}
 	w.Report(rule.Finding{
-		Pos: site.Pos(), Strict: onlyOffered(w.Pass, w.kind),
-		Message: fmt.Sprintf("%s does not store %s%s, and %s", call, name, change, outcome),
+		Pos: site.Pos(), Strict: found.incidental || onlyOffered(w.Pass, w.kind),
+		Message: fmt.Sprintf("%s does not store %s%s, and %s", call, name, found.change, outcome),
 	})
 }

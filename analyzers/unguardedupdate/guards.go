@@ -2,6 +2,7 @@ package unguardedupdate
 
 import (
 	"slices"
+	"strconv"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -12,7 +13,7 @@ import (
 
 // guarded reports whether a test of whether the object changed decides at.
 func (c *checker) guarded(at ssa.Instruction, w write) bool {
-	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.Flow.Holds(at), c.neverTaken) || slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
 		if c.merelyPresent(test, w) || testsOtherForNil(test, w) {
 			return false
 		}
@@ -23,6 +24,16 @@ func (c *checker) guarded(at ssa.Instruction, w write) bool {
 			return !listed && w.guardedBy(r)
 		})
 	})
+}
+
+// neverTaken reports whether an outcome is ruled out by a constant, here or in every caller.
+func (c *checker) neverTaken(test flow.Branch) bool {
+	switch test.Cond.(type) {
+	case *ssa.Const, *ssa.Parameter:
+		origins := c.Flow.Trace(test.Cond, "", test.If)
+		return len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Literal != strconv.FormatBool(!test.Truth) })
+	}
+	return false
 }
 
 // aboutOthers reports whether a test is a flag that comes from objects of other kinds.

@@ -143,6 +143,9 @@ func (b *body) literalElement(store *ssa.Store, array ssa.Value) {
 		}
 		if holder != nil && (e.List == nil || e.List.Fresh()) && !b.isEditedEntry(store.Val) {
 			e.Traits, e.Kind, e.List = Overwrites, b.KindOf(holder.Addr), b.list(holder.Addr, "*", holder)
+			if at == store && holder.Block() != store.Block() {
+				at = holder // a test may stand between the literal and its use
+			}
 		}
 		b.add(at, e)
 	}

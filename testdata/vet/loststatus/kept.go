@@ -71,3 +71,15 @@ func useDecides(ctx context.Context, gears typedClient[Gear], g, other *Gear) {
 	g.Status.Phase = "Ready"
 	_, _ = gears.Update(ctx, g, opts) // want "Update does not store g.Status.Phase"
 }
+
+func noteRevision(w *api.Widget) { w.Status.Phase = "Revised" }
+
+func (r *reconciler) release(ctx context.Context, w *api.Widget) error {
+	w.Finalizers = nil
+	return r.Update(ctx, w) // strict "Update does not store w.Status.Phase"
+}
+
+func (r *reconciler) unrelatedSteps(ctx context.Context, w *api.Widget) error {
+	noteRevision(w)
+	return r.release(ctx, w)
+}

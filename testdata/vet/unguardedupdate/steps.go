@@ -18,3 +18,22 @@ func (r *stepping) Reconcile(ctx context.Context, req reconcile.Request) (reconc
 	_ = binder.Advance(w)
 	return reconcile.Result{}, binder.Save(ctx, r.Client, w) // want "Save writes the status of the Widget at binder.go:18"
 }
+
+type switchedOff struct{ client.Client }
+
+func (r *switchedOff) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err == nil && false {
+		_ = r.Update(ctx, w)
+	}
+	r.ensure(ctx, w, true)
+	return reconcile.Result{}, nil
+}
+
+func (r *switchedOff) ensure(ctx context.Context, w *api.Widget, once bool) {
+	if !once {
+		_ = r.Update(ctx, w)
+	} else {
+		_ = r.Status().Update(ctx, w) // want "no test"
+	}
+}

@@ -84,8 +84,8 @@ func (c *checker) checkUpdate(request flow.Request) {
 	}
 }
 
-// afterDelete reports whether an Update follows a Delete through the same sort
-// of client, so that the object is meant to be replaced.
+// afterDelete reports whether an Update follows a Delete of its object, which is
+// then meant to be replaced.
 func (c *checker) afterDelete(update flow.Request) bool {
 	return slices.ContainsFunc(c.Flow.Requests(update.At.Parent()), func(r flow.Request) bool {
 		if r.Verb != library.Delete || !r.Direct || !c.Flow.Dominates(r.At, update.At) {
@@ -94,7 +94,14 @@ func (c *checker) afterDelete(update flow.Request) bool {
 		if r.Object.Value != nil {
 			return c.Flow.PlaceOf(r.Object.Value) == c.Flow.PlaceOf(update.Object.Value)
 		}
-		return types.Identical(c.clientOf(r), c.clientOf(update))
+		deletion := r.At.(ssa.CallInstruction).Common()
+		names := c.Flow.Origins(update.Object.Value, flow.Metadata+".Name", r.At)
+		isName := func(arg ssa.Value) bool {
+			return library.IsString(arg.Type()) && slices.ContainsFunc(c.Flow.Origins(arg, "", r.At), func(o flow.Origin) bool {
+				return slices.ContainsFunc(names, func(name flow.Origin) bool { return name == o || o.Literal != "" && name.Literal == o.Literal })
+			})
+		}
+		return types.Identical(c.clientOf(r), c.clientOf(update)) && slices.ContainsFunc(deletion.Args, isName)
 	})
 }
 
@@ -233,7 +240,7 @@ func (c *checker) whereAssigned(v ssa.Value, path flow.Path, at ssa.Instruction)
 			continue
 		}
 		rest, _ := c.Flow.PlaceAt(v, path).Cut(store.Place)
-		if load, ok := store.Value.(*ssa.UnOp); ok && rest != "" {
+		if load, ok := store.Value.(*ssa.UnOp); ok && rest != "" && c.Flow.Dominates(store.At, at) {
 			if literal, ok := load.X.(*ssa.Alloc); ok && literal.Comment == "complit" {
 				return cmp.Or(c.whereAssigned(literal, "*"+rest, load), c.Flow.WhereStored(store))
 			}

@@ -57,7 +57,7 @@ func isSentinel(test flow.Branch) bool {
 	case *ssa.Call:
 		return test.Truth && slices.ContainsFunc(cond.Call.Args, library.IsSentinel)
 	case *ssa.BinOp:
-		return test.Truth == (cond.Op == token.EQL) && library.IsSentinel(cond.Y)
+		return test.Truth == (cond.Op == token.EQL) && (library.IsSentinel(cond.X) || library.IsSentinel(cond.Y))
 	}
 	return false
 }

@@ -5,6 +5,7 @@ package conflict
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -74,9 +75,10 @@ func run(pass *analysis.Pass) (any, error) {
 	p.flow.Lock()
 	defer p.flow.Unlock()
 	for _, fn := range p.flow.Functions {
-		for _, method := range p.flow.Drivers(fn) {
-			p.driven[fn] = p.driven[fn] || pass.ImportObjectFact(method, new(handledMethod))
-		}
+		drivers := p.flow.Drivers(fn)
+		p.driven[fn] = len(drivers) > 0 && !slices.ContainsFunc(drivers, func(method *types.Func) bool {
+			return !pass.ImportObjectFact(method, new(handledMethod))
+		})
 		if h := p.helperOf(fn); len(h.Tests)+len(h.Retries) > 0 {
 			for _, name := range p.flow.Names(fn) {
 				pass.ExportObjectFact(name, h)

@@ -146,13 +146,16 @@ func (p *Package) retryLoop(site ssa.CallInstruction) map[*ssa.BasicBlock]bool {
 	return nil
 }
 
-// loopsOnAnyError reports whether a loop ends when a call succeeds, and else goes on.
+// loopsOnAnyError reports whether a loop ends when a call succeeds, and else reads again.
 func (p *Package) loopsOnAnyError(site ssa.CallInstruction) bool {
 	if !p.flow.Reaches(site, site) {
 		return false
 	}
 	loop := innermostLoop(site.Block())
-	return slices.ContainsFunc(p.CourseOf(site).NilTests, func(test *ssa.BinOp) bool {
+	reads := func(call ssa.CallInstruction) bool {
+		return loop[call.Block()] && (p.flow.ClientCall(call).Verb.Reads() || library.ReadsCache(call.Common()))
+	}
+	return slices.ContainsFunc(p.flow.Calls(site.Parent()), reads) && slices.ContainsFunc(p.CourseOf(site).NilTests, func(test *ssa.BinOp) bool {
 		block := test.Block()
 		if !loop[block] || len(block.Succs) != 2 || flow.BranchTo(block, 0).Cond != test {
 			return false

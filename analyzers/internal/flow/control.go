@@ -287,7 +287,8 @@ func (p *Package) Fails(ret *ssa.Return) bool {
 		return false
 	}
 	err := Returned(ret, len(ret.Results)-1)
-	if library.IsSentinel(err) {
+	// A variable that functions assign may hold no error.
+	if library.IsSentinel(err) && !slices.ContainsFunc(p.assignments[variableAt(err.(*ssa.UnOp).X)], func(s *ssa.Store) bool { return s.Parent().Synthetic == "" }) {
 		return true
 	}
 	switch made := err.(type) {

@@ -3,9 +3,9 @@ package flow
 import (
 	"fmt"
 	"go/token"
-	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -16,7 +16,7 @@ import (
 type Line string
 
 // String returns "file.go:12", the form that messages use.
-func (l Line) String() string { return path.Base(string(l)) }
+func (l Line) String() string { return string(l[strings.LastIndexByte(string(l), '/')+1:]) }
 
 // Where returns the line of a position in this package.
 func (p *Package) Where(pos token.Pos) Line {

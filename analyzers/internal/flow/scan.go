@@ -31,7 +31,7 @@ type scanPoint struct {
 	stop    ssa.Instruction
 }
 
-// A reach is the stores that reach a point, nearest first.
+// A reach is the stores that reach a point, in the order that a scan meets them.
 type reach struct {
 	stores []*Store
 	open   bool // some way passes none that is certain
@@ -193,7 +193,7 @@ func distinct(stores []*Store) []*Store {
 	})
 }
 
-// fewResponses keeps the nearest responses to each place, in place. Each
+// fewResponses keeps the first few responses to each place, in place. Each
 // conditional write of an object can reach all the later ones, and one
 // response is as fresh as another.
 func fewResponses(stores []*Store) []*Store {

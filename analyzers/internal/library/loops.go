@@ -2,7 +2,6 @@ package library
 
 import (
 	"go/types"
-	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -111,13 +110,20 @@ type Retry struct {
 	Accepts ssa.Value // the test of its error; nil if a conflict always passes
 }
 
-// retriesAnyError matches the helpers that retry their first argument whatever its error.
-var retriesAnyError = regexp.MustCompile(`^github.com/(avast/retry-go(/v\d)?\.Do|cenkalti/backoff(/v[2-4])?\.Retry(Notify)?)$`)
+// The helpers that retry their first argument whatever its error.
+var retriesAnyError = map[string]bool{
+	"github.com/avast/retry-go.Do":               true,
+	"github.com/avast/retry-go/v3.Do":            true,
+	"github.com/avast/retry-go/v4.Do":            true,
+	"github.com/cenkalti/backoff.Retry":          true,
+	"github.com/cenkalti/backoff/v4.Retry":       true,
+	"github.com/cenkalti/backoff/v4.RetryNotify": true,
+}
 
 // RetryOf returns the parts of a call that retries on a conflict, or may.
 func RetryOf(call *ssa.CallCommon) (Retry, bool) {
 	name := CalleeName(call)
-	if strings.HasPrefix(name, "github.com/") && retriesAnyError.MatchString(name) {
+	if retriesAnyError[name] {
 		return Retry{Attempt: call.Args[0]}, true
 	}
 	switch name {

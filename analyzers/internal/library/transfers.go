@@ -2,6 +2,7 @@ package library
 
 import (
 	"go/types"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -162,15 +163,21 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 	return nil
 }
 
-// isDecoder reports whether a function has the shape of json.Unmarshal or of
-// Decoder.Decode, which the many other codecs copy. They work by reflection.
+// codec matches the import paths of the libraries for text formats.
+var codec = regexp.MustCompile(`json|yaml|toml|xml`)
+
+// isDecoder reports whether a function has the shape of json.Unmarshal, or of
+// Decoder.Decode in a codec. There are many of these, and they work by reflection.
 func isDecoder(fn *types.Func) bool {
 	params, results := fn.Signature().Params(), fn.Signature().Results()
-	if !strings.HasPrefix(fn.Name(), "Unmarshal") && !strings.HasPrefix(fn.Name(), "Decode") || params.Len() == 0 || results.Len() != 1 {
+	switch {
+	case results.Len() != 1 || !IsError(results.At(0).Type()):
 		return false
+	case strings.HasPrefix(fn.Name(), "Unmarshal") && params.Len() == 2, fn.Name() == "Decode" && params.Len() == 1 && codec.MatchString(PathOf(fn)):
+		target, ok := types.Unalias(params.At(params.Len() - 1).Type()).(*types.Interface)
+		return ok && target.Empty()
 	}
-	target, ok := params.At(params.Len() - 1).Type().Underlying().(*types.Interface)
-	return ok && target.Empty() && IsError(results.At(0).Type())
+	return false
 }
 
 // metadataPath returns where an accessor's field lies in its receiver.

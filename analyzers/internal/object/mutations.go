@@ -22,8 +22,9 @@ func Mutations(f *flow.Package) []Edit {
 		for _, fn := range f.FunctionsIn(mutate) {
 			if place, ok := mutated(f, fn, given); ok && !done[fn] {
 				done[fn] = true
+				ownGuard := given == nil && goesToImitation(f, mutate)
 				for _, edit := range Edits(f, fn, place, nil) {
-					edit.OwnGuard = given == nil && goesToImitation(f, mutate)
+					edit.OwnGuard = ownGuard
 					edits = append(edits, edit)
 				}
 			}

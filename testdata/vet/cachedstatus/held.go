@@ -52,3 +52,14 @@ func (r *holding) retriedOnAnyError(ctx context.Context, key client.ObjectKey) (
 	}
 	return err
 }
+
+func (r *holding) repeatedWithNoRead(ctx context.Context, key client.ObjectKey) (err error) {
+	w := &api.Widget{}
+	_ = r.Get(ctx, key, w)
+	for range 3 {
+		if err = r.Status().Update(ctx, w); err == nil { // want "so it conflicts"
+			break
+		}
+	}
+	return err
+}

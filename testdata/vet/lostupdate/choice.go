@@ -68,3 +68,19 @@ func LabelsOfTheOwner(ctx context.Context, c client.Client, owner *corev1.Pod, v
 	}
 	return c.Update(ctx, &secret) // want "copied at choice.go:66, so it erases the labels, annotations"
 }
+
+func AnotherDeletedFirst(ctx context.Context, secrets coreclient.SecretInterface) {
+	_ = secrets.Delete(ctx, "legacy", metav1.DeleteOptions{})
+	_, _ = secrets.Update(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "token"}}, metav1.UpdateOptions{}) // want "with no resourceVersion"
+}
+
+func PutBackInALoop(ctx context.Context, c client.Client, live *corev1.Secret, keys []string) error {
+	secret := &corev1.Secret{}
+	secret.ResourceVersion = live.ResourceVersion
+	for _, key := range keys {
+		saved := *secret
+		secret.Name = key
+		*secret = saved
+	}
+	return c.Update(ctx, secret) // want "with the live resourceVersion"
+}

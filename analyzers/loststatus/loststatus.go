@@ -37,7 +37,8 @@ var (
 )
 
 func run(pass *rule.Pass) {
-	if exportMarkers(pass); pass.SupportsTests() {
+	exportMarkers(pass)
+	if pass.SupportsTests() {
 		return
 	}
 	reported := map[flow.Line]bool{}
@@ -116,17 +117,17 @@ func (w write) findLoss() loss {
 		return loss{}
 	}
 	sentLater := sync.OnceValue(func() bool { return w.sentInCallee() || w.sentAfter(w.At, map[*ssa.Function]bool{}) })
-	var incidental loss
+	var found loss
 	for _, store := range w.pendingChanges() {
 		if !w.sentOtherwise(store) && !w.putBack(store.Place, store) && (!sentLater() || w.wipes(store) && !w.saved(store.Place, store)) {
-			found := loss{w.describe(store), sentLater(), w.At != w.Inner && !store.Direct() && !sentLater()}
-			if incidental = found; !found.incidental {
-				return found
+			found = loss{change: w.describe(store), wiped: sentLater()}
+			if found.incidental = w.At != w.Inner && !store.Direct() && !found.wiped; !found.incidental {
+				break
 			}
 		}
 	}
-	if incidental.change != "" {
-		return incidental
+	if found.change != "" {
+		return found
 	}
 	callers := w.asCallersSeeIt()
 	if len(callers) > 0 && sentLater() && w.saved(w.place(w.ignored.paths[0]), nil) {

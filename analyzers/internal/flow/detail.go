@@ -71,7 +71,7 @@ func (p *Package) describing(entries []entry, t types.Type, path Path) []entry {
 		if path.Within(e.Path) {
 			e.Sources = slices.Clone(e.Sources)
 			for i, s := range e.Sources {
-				if s.Kind == Built && !Path(strings.TrimPrefix(string(path[len(e.Path):]), "*")).Indirect() {
+				if s.Kind == Built && !path[len(e.Path):].leavesLiteral() {
 					e.Sources[i] = source{Kind: Computed}
 				}
 			}

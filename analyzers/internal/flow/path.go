@@ -65,6 +65,10 @@ func (p Path) Overlaps(other Path) bool { return p.Within(other) || other.Within
 // Indirect reports whether the path follows a pointer, slice or map.
 func (p Path) Indirect() bool { return strings.ContainsAny(string(p), "*[") }
 
+// leavesLiteral reports whether the path, taken from a literal or a pointer to
+// one, follows a pointer, slice or map out of it.
+func (p Path) leavesLiteral() bool { return Path(strings.TrimPrefix(string(p), "*")).Indirect() }
+
 // Recursive reports whether the path selects one field more often than any
 // path does that does not wind through a recursive type.
 func (p Path) Recursive() bool {

@@ -299,8 +299,7 @@ func (w *walk) followClosureParameter(param *ssa.Parameter, path Path, t trail) 
 
 func (w *walk) emit(origin Origin, t trail) {
 	// What is left zero has nothing to follow a pointer or an index to.
-	if origin.Kind == Constant && origin.Path.Indirect() ||
-		origin.Kind == Built && Path(strings.TrimPrefix(string(origin.Path), "*")).Indirect() {
+	if origin.Kind == Constant && origin.Path.Indirect() || origin.Kind == Built && origin.Path.leavesLiteral() {
 		return
 	}
 	if t.private && origin.Kind == Cache {

@@ -15,7 +15,7 @@ each = status=0; for module in $(1); do echo "== $$module"; (cd $$module && $(2)
 build:
 	go build -o "$(BIN)/" ./cmd/statusvet ./cmd/statusgen
 
-test: download
+test: generate download
 	@KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
 	$(call each,$(MODULES),go test -timeout 30m ./...)
 
@@ -31,28 +31,28 @@ demo: build
 generate: build
 	@$(call each,$(ALL_MODULES),go generate ./...)
 
-lint: golangci-lint
+lint: golangci-lint generate
 	@$(call each,$(MODULES),golangci-lint run --config "$(CURDIR)/.golangci.yml" ./...)
 
-typecheck:
+typecheck: generate
 	@$(call each,$(ALL_MODULES),go build -o /dev/null ./...)
 
-tidy:
+tidy: generate
 	@$(call each,$(ALL_MODULES),go mod tidy)
 
-compare:
+compare: generate
 	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
-	cd testdata/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000
+	cd test/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000
 
 # DIR is the module to measure statusvet on. COLD=1 adds go vet on an empty cache.
 # API is the API package to measure statusgen on.
 DIR ?= examples
 RUNS ?= 5
-bench: download
+bench: generate download
 	go test ./cmd/statusvet -run '^$$' -bench . -benchtime 1x -timeout 0 \
 		-dir "$$(cd "$(DIR)" && pwd)" -runs $(RUNS) $(if $(COLD),-cold)
-	cd testdata/gen && go test ./bench -run '^$$' -bench NothingToWrite
-	cd testdata/gen && go test ./bench -run '^$$' -bench Command -benchtime $(RUNS)x $(if $(API),-api "$(abspath $(API))")
+	cd test/gen && go test ./bench -run '^$$' -bench NothingToWrite
+	cd test/gen && go test ./bench -run '^$$' -bench Command -benchtime $(RUNS)x $(if $(API),-api "$(abspath $(API))")
 
 # Listing fetches just the modules that the packages and their tests import.
 download:

@@ -53,7 +53,7 @@ require (
 	github.com/prometheus/client_model v0.6.2 // indirect
 	github.com/prometheus/common v0.70.0 // indirect
 	github.com/prometheus/procfs v0.21.1 // indirect
-	github.com/statuskit/statuskit/testdata/apiserver v0.0.0
+	github.com/statuskit/statuskit/test v0.0.0
 	github.com/spf13/pflag v1.0.10 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 	go.yaml.in/yaml/v2 v2.4.4 // indirect
@@ -84,7 +84,7 @@ require (
 	sigs.k8s.io/yaml v1.6.0 // indirect
 )
 
-replace github.com/statuskit/statuskit/testdata/apiserver => ../testdata/apiserver
+replace github.com/statuskit/statuskit/test => ../test
 
 tool (
 	k8s.io/code-generator/cmd/client-gen

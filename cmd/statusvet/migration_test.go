@@ -12,7 +12,7 @@ import (
 func TestMigratedExample(t *testing.T) {
 	t.Setenv("KUBEBUILDER_ASSETS", strings.TrimSpace(mustRun(t, ".", "../../.ci/envtest-assets")))
 	root := t.TempDir()
-	for _, module := range []string{"examples", "testdata/apiserver"} {
+	for _, module := range []string{"examples", "test"} {
 		check(t, os.CopyFS(filepath.Join(root, module), os.DirFS(filepath.Join("../..", module))))
 	}
 	dir := filepath.Join(root, "examples/widget/faulty")

@@ -18,7 +18,7 @@ import (
 	"github.com/statuskit/statuskit/examples/gadget/client/clientset"
 	"github.com/statuskit/statuskit/examples/gadget/controller"
 	"github.com/statuskit/statuskit/examples/internal/operatortest"
-	"github.com/statuskit/statuskit/testdata/apiserver"
+	"github.com/statuskit/statuskit/test/apiserver"
 )
 
 func TestGadgetOperatorWritesOncePerChange(t *testing.T) {

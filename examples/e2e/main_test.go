@@ -4,7 +4,7 @@ package e2e
 import (
 	"testing"
 
-	"github.com/statuskit/statuskit/testdata/apiserver"
+	"github.com/statuskit/statuskit/test/apiserver"
 )
 
 func TestMain(m *testing.M) {

@@ -24,7 +24,7 @@ import (
 	v1 "github.com/statuskit/statuskit/examples/stack/api/v1"
 	"github.com/statuskit/statuskit/examples/stack/controller"
 	"github.com/statuskit/statuskit/examples/stack/controller/status/stackstatus"
-	"github.com/statuskit/statuskit/testdata/apiserver"
+	"github.com/statuskit/statuskit/test/apiserver"
 )
 
 // The states of a Deployment with one replica.

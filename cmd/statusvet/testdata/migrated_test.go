@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/statuskit/statuskit/examples/internal/contention"
-	"github.com/statuskit/statuskit/testdata/apiserver"
+	"github.com/statuskit/statuskit/test/apiserver"
 )
 
 func TestMain(m *testing.M) {

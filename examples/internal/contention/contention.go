@@ -19,7 +19,7 @@ import (
 
 	"github.com/statuskit/statuskit/examples/internal/operatortest"
 	v1 "github.com/statuskit/statuskit/examples/widget/api/v1"
-	"github.com/statuskit/statuskit/testdata/apiserver"
+	"github.com/statuskit/statuskit/test/apiserver"
 )
 
 const (

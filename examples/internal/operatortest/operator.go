@@ -20,7 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/statuskit/statuskit/testdata/apiserver"
+	"github.com/statuskit/statuskit/test/apiserver"
 )
 
 // Operator is a running manager.

@@ -1,11 +1,11 @@
 // Package templates holds the part of statusgen's output that does not depend
 // on the user's types. It is ordinary Go, compiled and tested here, and copied
-// out with only a header added.
+// out with a header and the output's import paths.
 package templates
 
 import "embed"
 
 // FS holds the packages under internal, at the paths that they get in the output.
 //
-//go:embed internal/engine/*.go internal/ctrlclient/*.go
+//go:embed internal/*/*.go
 var FS embed.FS

@@ -5,12 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"path"
-	"strings"
 
 	"github.com/statuskit/statuskit/gen/internal/model"
-	"github.com/statuskit/statuskit/templates"
 )
 
 // Options is what the output depends on, apart from the kinds.
@@ -23,32 +19,15 @@ type Options struct {
 // Files returns the output, with no headers, by slash-separated path.
 func Files(kinds []*model.Kind, opts Options) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	errs := []error{copyTemplate(files, "internal/engine")}
+	errs := []error{copyTemplate(files, "internal/engine", opts.ImportPath)}
 	if opts.ControllerRuntime {
-		errs = append(errs, copyTemplate(files, "internal/ctrlclient"))
+		errs = append(errs, copyTemplate(files, "internal/ctrlclient", opts.ImportPath))
 	}
 	for _, kind := range kinds {
 		p := &pkg{Kind: kind, Options: opts, files: files, declared: map[string]declaration{}}
 		errs = append(errs, p.emit())
 	}
 	return files, errors.Join(errs...)
-}
-
-func copyTemplate(files map[string][]byte, dir string) error {
-	entries, err := fs.ReadDir(templates.FS, dir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		if strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		if files[name], err = fs.ReadFile(templates.FS, name); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // pkg emits the package of one kind.

@@ -116,6 +116,9 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 	}
 	slices.Sort(packages)
 	files[output.RecordFile] = output.Record(slices.Compact(packages))
+	if underGoGenerate := os.Getenv("GOFILE") != ""; underGoGenerate || cfg.Check {
+		output.KeepVacant(out, files)
+	}
 	return files, output.AddHeaders(files, licence)
 }
 

@@ -27,13 +27,17 @@ import (
 // patience is generous because it is only ever used up by a failing test.
 const patience = 3 * time.Minute
 
-// env is the one server of this test binary.
-var env = &envtest.Environment{
-	UseExistingCluster:       new(false), // whatever USE_EXISTING_CLUSTER says
-	ErrorIfCRDPathMissing:    true,
-	ControlPlaneStartTimeout: patience,
-	ControlPlaneStopTimeout:  patience,
-	CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: patience},
+// env is the server of this test binary.
+var env = newEnvironment()
+
+func newEnvironment() *envtest.Environment {
+	return &envtest.Environment{
+		UseExistingCluster:       new(false), // whatever USE_EXISTING_CLUSTER says
+		ErrorIfCRDPathMissing:    true,
+		ControlPlaneStartTimeout: patience,
+		ControlPlaneStopTimeout:  patience,
+		CRDInstallOptions:        envtest.CRDInstallOptions{MaxTime: patience},
+	}
 }
 
 // Main is the body of a TestMain. It starts a server on loopback with the CRDs

@@ -1,14 +1,18 @@
 package writer
 
 import (
+	"net/http"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/statuskit/statuskit/test/apiserver"
+	"github.com/statuskit/statuskit/test/writer/status/budgetstatus"
 	"github.com/statuskit/statuskit/test/writer/status/podstatus"
 )
 
@@ -46,5 +50,46 @@ func TestOwnsAReadinessGateOfAPod(t *testing.T) {
 		}
 		stored := reconcile(func(pod *corev1.Pod) { podstatus.RemoveCondition(pod, gate) })
 		wantEqual(t, "the status", toJSON(t, stored.Status), toJSON(t, kubelets.Status))
+	})
+}
+
+func TestABuiltInKindLimitsAMessageInBytes(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		budgets := kubernetes.NewForConfigOrDie(apiserver.Config()).PolicyV1().PodDisruptionBudgets(r.namespace)
+		budget, err := budgets.Create(t.Context(), &policyv1.PodDisruptionBudget{ObjectMeta: metav1.ObjectMeta{Name: "subject"}}, metav1.CreateOptions{})
+		must(t, err)
+		writer := budgetstatus.NewWriter(manager)
+		writer.Begin(budget)
+		budgetstatus.SetCondition(budget, "Checked", "True", "Tested", strings.Repeat("€", 20000))
+		must(t, apply[*policyv1.PodDisruptionBudget, budgetstatus.TypedClient](r, writer, budgets, budget))
+		wantEqual(t, "whether the message is cut to whole characters", budget.Status.Conditions[0].Message == strings.Repeat("€", 32768/3), true)
+	})
+}
+
+// The server tests a built-in kind as encoding/json writes it, nulls and all.
+func TestABuiltInKindWinsARace(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		pod := &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, Name: "subject"},
+			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "main", Image: "subject:1"}}},
+		}
+		must(t, r.admin.Create(t.Context(), pod))
+		config := apiserver.Config()
+		config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+			return apiserver.RoundTripper(func(req *http.Request) (*http.Response, error) {
+				r.editMetadata(pod)
+				return next.RoundTrip(req)
+			})
+		})
+		pods := kubernetes.NewForConfigOrDie(config).CoreV1().Pods(r.namespace)
+		r.connect(config)
+		writer := podstatus.NewWriter(manager)
+		for _, status := range []corev1.ConditionStatus{corev1.ConditionFalse, corev1.ConditionTrue, corev1.ConditionUnknown} {
+			writer.Begin(pod)
+			pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "main"}}
+			podstatus.SetCondition(pod, "example.com/Gate", status, "", "")
+			must(t, apply[*corev1.Pod, podstatus.TypedClient](r, writer, pods, pod))
+			wantEqual(t, "the condition", pod.Status.Conditions[0].Status, status)
+		}
 	})
 }

@@ -170,15 +170,3 @@ func TestSafeToReadAgainAfterAConflict(t *testing.T) {
 		wantEqual(t, "the count", r.live(w).Status.Count, 11)
 	})
 }
-
-// A dry run answers as though it had stored the status.
-func TestSafeUnderADryRun(t *testing.T) {
-	r, writer := newRig(t, false), widgetstatus.NewWriter(manager)
-	cached, wet := r.widget(), r.client
-	r.client = client.NewDryRunClient(wet)
-	r.reconcile(writer, cached, phase("A"))
-	wantEqual(t, "the phase after a dry run", r.live(cached).Status.Phase, "")
-	r.client = wet
-	r.reconcile(writer, cached, phase("A"))
-	wantEqual(t, "the phase", r.live(cached).Status.Phase, "A")
-}

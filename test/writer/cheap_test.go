@@ -137,6 +137,29 @@ func TestCheapInMemoryAndGoroutines(t *testing.T) {
 	})
 }
 
+func TestCheapInMemoryWhateverTheSizeOfAStatus(t *testing.T) {
+	r, writer := newRig(t, false), widgetstatus.NewWriter(manager)
+	cached := r.reconcile(writer, r.widget(), phase("A"))
+	r.reconcile(writer, cached, phase("B"))
+	before := liveHeap()
+	r.disturb(echo)
+	for range 200 {
+		r.reconcile(writer, r.filler(), phase(strings.Repeat("p", 500<<10)))
+	}
+	r.disturb(nil)
+	apiserver.Eventually(t, func() error {
+		if growth := liveHeap() - before; growth > 20<<20 {
+			return fmt.Errorf("100 MB of statuses left %d bytes behind", growth)
+		}
+		return nil
+	})
+
+	// The first status has made room, but the Writer still knows that the cache is behind.
+	wantConflict(t, r.apply(writer, begin(writer, cached, phase("A"))))
+	r.reconcile(writer, cached, phase("A"))
+	wantEqual(t, "the phase", r.live(cached).Status.Phase, "A")
+}
+
 // restrict leaves the writers only the rights that the tenth promise names.
 func (r *rig) restrict() {
 	readable := map[bool]string{false: "widgets/status", true: "widgets"}[r.typed]

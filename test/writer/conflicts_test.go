@@ -46,19 +46,6 @@ func TestNoConflictFromOthersWrites(t *testing.T) {
 	}
 }
 
-func TestNoConflictUnlessTheRaceIsLostFiveTimesRunning(t *testing.T) {
-	throughBothClients(t, func(t *testing.T, r *rig) {
-		writer, created := widgetstatus.NewWriter(manager), r.widget()
-		r.onWrites(100, overtakenBy(func() { r.editMetadata(created) }))
-		wantConflict(t, r.apply(writer, begin(writer, created, phase("A"))))
-		r.wantRequests(10)
-
-		r.disturb(nil)
-		r.reconcile(writer, created, phase("A"))
-		wantEqual(t, "the phase", r.live(created).Status.Phase, "A")
-	})
-}
-
 func TestNeverBackwardsFromAnOutdatedStatus(t *testing.T) {
 	throughBothClients(t, func(t *testing.T, r *rig) {
 		created := r.widget()
@@ -107,6 +94,42 @@ func TestNeverBackwardsToAnOlderGeneration(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestNeverBackwardsFromAnotherReplicasGeneration(t *testing.T) {
+	for name, options := range map[string][]widgetstatus.Option{
+		"whole status":        nil,
+		"a condition":         {widgetstatus.Owns(widgetstatus.Condition("Ready"))},
+		"a manual generation": {widgetstatus.WithManualObservedGeneration()},
+	} {
+		t.Run(name, func(t *testing.T) {
+			throughBothClients(t, func(t *testing.T, r *rig) {
+				old := r.widget()
+				r.editSpec(old)
+				stored := r.reconcile(widgetstatus.NewWriter(manager, options...), r.live(old), mark("Ready", "True"))
+
+				behind := widgetstatus.NewWriter(manager, options...)
+				for range 3 {
+					wantConflict(t, r.apply(behind, begin(behind, old, mark("Ready", "False"))))
+				}
+				wantStatus(t, r.live(old).Status, stored.Status)
+				r.reconcile(behind, r.live(old), mark("Ready", "False"))
+			})
+		})
+	}
+}
+
+// A backup tool creates the object anew, at generation 1, and gives it its old status.
+func TestAGenerationFromABackupIsNoBar(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		cached := r.updateStatus(r.widget(), func(w *v1.Widget) {
+			w.Generation, w.Status.ObservedGeneration = 7, 7
+			mark("Ready", "True")(w)
+		})
+		r.editSpec(cached)
+		r.reconcile(widgetstatus.NewWriter(manager), cached, phase("A"))
+		wantEqual(t, "the generation", r.live(cached).Status.ObservedGeneration, 1)
+	})
 }
 
 func TestNeverBackwardsOfTwoCopiesOnlyOneWrites(t *testing.T) {

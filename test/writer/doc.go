@@ -2,4 +2,4 @@
 // server and through both clients.
 package writer
 
-//go:generate statusgen -out ./status -kinds Widget,Gizmo,Pod ./api/v1 k8s.io/api/core/v1
+//go:generate statusgen -out ./status -kinds Widget,Gizmo,Tally,Pod,PodDisruptionBudget=budgetstatus ./api/v1 k8s.io/api/core/v1 k8s.io/api/policy/v1

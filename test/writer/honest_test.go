@@ -151,3 +151,19 @@ func TestHonestGenerationIsLeftToItsOwner(t *testing.T) {
 		wantEqual(t, "the status", toJSON(t, r.storedStatus(w)), `{"phase":"A"}`)
 	})
 }
+
+func TestHonestGenerationCanBeLeftToTheCaller(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		writer := widgetstatus.NewWriter(manager, widgetstatus.WithManualObservedGeneration())
+		w := r.reconcile(writer, r.widget(), phase("Failed"))
+		wantEqual(t, "the status", toJSON(t, r.storedStatus(w)), `{"phase":"Failed"}`)
+		r.reconcile(writer, w, phase("Done"), func(w *v1.Widget) { w.Status.ObservedGeneration = w.Generation })
+
+		r.editSpec(w)
+		r.requests()
+		r.reconcile(writer, r.live(w), nothing)
+		r.wantRequests(0)
+		r.reconcile(writer, r.live(w), phase("Failed"))
+		wantEqual(t, "the status", toJSON(t, r.storedStatus(w)), `{"observedGeneration":1,"phase":"Failed"}`)
+	})
+}

@@ -40,6 +40,7 @@ func (s share) timeless() share {
 // kind lets one test run on Widgets, whose conditions are a keyed list, and on
 // Gizmos, whose conditions are atomic.
 type kind struct {
+	resource  string
 	empty     func() client.Object
 	status    func(client.Object) v1.GizmoStatus
 	setStatus func(client.Object, v1.GizmoStatus)
@@ -53,7 +54,8 @@ type sharer struct {
 }
 
 var widgetKind = kind{
-	empty: func() client.Object { return &v1.Widget{} },
+	resource: "widgets",
+	empty:    func() client.Object { return &v1.Widget{} },
 	status: func(obj client.Object) v1.GizmoStatus {
 		s := obj.(*v1.Widget).DeepCopy().Status
 		return v1.GizmoStatus{ObservedGeneration: s.ObservedGeneration, Phase: s.Phase, Count: s.Count, Conditions: s.Conditions}
@@ -63,7 +65,7 @@ var widgetKind = kind{
 	},
 	newWriter: func(r *rig, who role) sharer {
 		fields := map[role][]widgetstatus.Part{lead: {widgetstatus.FieldPhase, widgetstatus.FieldObservedGeneration}, helper: {widgetstatus.FieldCount}}
-		w := widgetstatus.NewWriter(string(who), widgetstatus.Owns(append(fields[who], widgetstatus.Condition(string(who)))...))
+		w := widgetstatus.NewWriter(string(who), widgetstatus.Owns(append(fields[who], widgetstatus.Condition(string(who)))...), widgetstatus.WithClock(r.clock))
 		return sharer{
 			begin: func(obj client.Object) { w.Begin(obj.(*v1.Widget)) },
 			apply: func(obj client.Object) error { return r.apply(w, obj.(*v1.Widget)) },
@@ -72,7 +74,8 @@ var widgetKind = kind{
 }
 
 var gizmoKind = kind{
-	empty: func() client.Object { return &v1.Gizmo{} },
+	resource: "gizmos",
+	empty:    func() client.Object { return &v1.Gizmo{} },
 	status: func(obj client.Object) v1.GizmoStatus {
 		if s := obj.(*v1.Gizmo).Status; s != nil {
 			return *s.DeepCopy()
@@ -82,7 +85,7 @@ var gizmoKind = kind{
 	setStatus: func(obj client.Object, s v1.GizmoStatus) { obj.(*v1.Gizmo).Status = &s },
 	newWriter: func(r *rig, who role) sharer {
 		fields := map[role][]gizmostatus.Part{lead: {gizmostatus.FieldPhase, gizmostatus.FieldObservedGeneration}, helper: {gizmostatus.FieldCount}}
-		w := gizmostatus.NewWriter(string(who), gizmostatus.Owns(append(fields[who], gizmostatus.Condition(string(who)))...))
+		w := gizmostatus.NewWriter(string(who), gizmostatus.Owns(append(fields[who], gizmostatus.Condition(string(who)))...), gizmostatus.WithClock(r.clock))
 		return sharer{
 			begin: func(obj client.Object) { w.Begin(obj.(*v1.Gizmo)) },
 			apply: func(obj client.Object) error { return r.applyGizmo(w, obj.(*v1.Gizmo)) },

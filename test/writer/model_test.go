@@ -3,6 +3,7 @@ package writer
 import (
 	"maps"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,12 +15,29 @@ import (
 // memory is what one controller has done to one object. Versions are indexes
 // into the history, and 0 means none.
 type memory struct {
-	landed       int   // its last write that was stored
-	acknowledged int   // its last write that it knows was stored
-	generation   int64 // the highest among those that it knows were stored
-	tried        int64 // the highest generation that it has sent
-	sent         int   // how many of its Applies have sent a request
-	inDoubt      bool  // a request has failed since its last acknowledged write
+	landed       int       // its last write that was stored
+	acknowledged int       // its last write that it knows was stored
+	generation   int64     // the highest among those that it knows were stored
+	tried        int64     // the highest generation that it has sent
+	sent         int       // how many of its Applies have sent a request
+	inDoubt      bool      // a request has failed since its last acknowledged write
+	restored     bool      // since then, and it may not have noticed
+	heard        time.Time // when that write was
+}
+
+// lagAllowed is for how long a Writer may take its last write on trust.
+const lagAllowed = 10 * time.Second
+
+func (m *memory) restore(version int) {
+	m.landed, m.acknowledged, m.generation, m.restored = version, 0, 0, true
+}
+
+// rehearsed allows for a dry run whose answer was lost, as the Writer cannot know what it was.
+func (m *memory) rehearsed(a *attempt) {
+	if a.disturbed {
+		m.inDoubt, m.tried = true, max(m.tried, a.generation)
+	}
+	a.disturbed, a.overtaken = false, 0
 }
 
 func (c *controller) memoryOf(obj client.Object) *memory {
@@ -51,7 +69,7 @@ func (h *history) storedSince(version int, obj client.Object, who role, s share)
 
 func (h *history) judgeBegin(c *controller, p *pass) {
 	h.require(len(h.requests()) == 0, "Begin sends no request")
-	h.require(h.storedSince(max(c.cache, p.begun.acknowledged), p.obj, c.who, p.base), "Begin catches a copy up with the writer's last write")
+	h.require(p.begun.restored || h.storedSince(max(c.cache, p.begun.acknowledged), p.obj, c.who, p.base), "Begin catches a copy up with the writer's last write")
 	h.judgeVersion(p.obj)
 }
 
@@ -87,6 +105,7 @@ func (h *history) judgeApply(c *controller, a attempt) {
 		m.landed = a.wrote[0]
 		if !a.disturbed {
 			m.acknowledged, m.generation, m.inDoubt = m.landed, max(m.generation, a.generation), false
+			m.restored, m.heard = false, h.now
 		}
 	}
 }
@@ -94,7 +113,8 @@ func (h *history) judgeApply(c *controller, a attempt) {
 func (h *history) judgeWrite(c *controller, a attempt, before, after client.Object) {
 	m, was, is := c.memoryOf(a.obj), h.kind.share(before, c.who), h.kind.share(after, c.who)
 	h.require(after.GetUID() == a.obj.GetUID(), "nothing lands on a re-created object")
-	h.require(was == a.base, "nothing computed from outdated parts is stored")
+	h.require(was == a.base || a.accountsFor(was), "nothing computed from outdated parts is stored")
+	h.require(is.generation >= was.generation || was.generation > before.GetGeneration(), "observedGeneration never goes back")
 	h.require(a.generation >= m.generation, "nothing is stored for an older generation")
 	h.require(m.acknowledged == a.begun.acknowledged, "of two copies begun at one status, only one writes")
 	h.require(is.timeless() == a.want, "what was set is what is stored")
@@ -107,6 +127,19 @@ func (h *history) judgeWrite(c *controller, a attempt, before, after client.Obje
 	}
 }
 
+// accountsFor reports whether a copy that was read again can take a stored share for
+// its own work: each part is as the caller wants it, or as it was before that read.
+func (a attempt) accountsFor(stored share) bool {
+	if a.noted == nil {
+		return false
+	}
+	noted := *a.noted
+	if a.cached < a.begun.acknowledged {
+		noted = a.want // the read has taken the copy back behind a write
+	}
+	return (stored.value == a.want.value || stored.value == noted.value) && (stored.condition == a.want.condition || stored.condition == noted.condition)
+}
+
 func (h *history) judgeSuccess(c *controller, a attempt) {
 	m := c.memoryOf(a.obj)
 	if len(a.wrote) == 0 {
@@ -116,13 +149,13 @@ func (h *history) judgeSuccess(c *controller, a attempt) {
 			return v.GetUID() == a.obj.GetUID() && h.kind.share(v, c.who).timeless() == a.want
 		}), "a write is not skipped because a stale copy happens to match")
 	}
-	if a.want == a.base.timeless() && !m.inDoubt && m.sent == a.begun.sent && a.generation >= m.tried {
+	doubt := m.inDoubt || m.restored || a.noted != nil || a.lagged && h.now.Sub(m.heard) > lagAllowed
+	if a.want == a.base.timeless() && !doubt && m.sent == a.begun.sent && a.generation >= m.tried {
 		h.require(len(a.requests) == 0, "no request when the owned parts are unchanged")
 	}
 	if !a.disturbed {
 		inBetween := len(h.versions) - 1 - len(a.wrote) - max(a.cached, a.begun.acknowledged)
-		doubt := map[bool]int{true: 1}[m.inDoubt]
-		h.require(len(a.requests) <= 2+2*inBetween+doubt, "at most two more requests for each write in between")
+		h.require(len(a.requests) <= 1+2*inBetween+map[bool]int{true: 1}[doubt], "at most two more requests for each write in between")
 	}
 }
 
@@ -135,5 +168,7 @@ func (h *history) judgeRefusal(c *controller, a attempt) {
 	h.require(apierrors.IsConflict(a.err), "a refusal is a conflict")
 	outdated := h.kind.share(h.stored(), c.who) != a.base
 	rival := m.sent != a.begun.sent
-	h.require(outdated || rival || a.generation < m.tried || a.overtaken >= 4, "others' writes do not come back as conflicts")
+	superseded := a.generation < max(m.tried, h.kind.share(h.stored(), c.who).generation)
+	unbegun := a.noted != nil && a.cached < len(h.versions)-1
+	h.require(outdated || rival || superseded || unbegun || a.overtaken >= 4, "others' writes do not come back as conflicts")
 }

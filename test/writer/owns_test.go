@@ -156,3 +156,32 @@ func TestOwnsRefusesChangesToOtherParts(t *testing.T) {
 		})
 	}
 }
+
+func TestOwnsAllExceptSomeParts(t *testing.T) {
+	theirs := []widgetstatus.Part{widgetstatus.FieldCount, widgetstatus.Condition("Theirs")}
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		rest, few := widgetstatus.NewWriter("rest", widgetstatus.OwnsAllExcept(theirs...)), widgetstatus.NewWriter("few", widgetstatus.Owns(theirs...))
+		cached := r.widget()
+		want := r.reconcile(few, cached, count(1), mark("Theirs", "True")).Status
+		r.reconcile(rest, cached, phase("A"), mark("Ready", "True"), mark("Any", "False"))
+		stored := r.live(cached)
+		wantEqual(t, "the phase", stored.Status.Phase, "A")
+		wantEqual(t, "the number of conditions", len(stored.Status.Conditions), 3)
+
+		for _, change := range []change{count(2), unmark("Theirs")} {
+			wantErrorSaying(t, r.apply(rest, begin(rest, stored, change)), "does not own")
+		}
+		r.reconcile(rest, stored, phase(""), unmark("Ready"), unmark("Any"))
+		want.ObservedGeneration = 1
+		wantStatus(t, r.live(cached).Status, want)
+	})
+}
+
+func TestOwnsAllExceptTakesAwayFromOwns(t *testing.T) {
+	r := newRig(t, false)
+	writer := widgetstatus.NewWriter(manager, widgetstatus.Owns(widgetstatus.FieldConditions), widgetstatus.OwnsAllExcept(widgetstatus.Condition("Theirs")))
+	w := r.reconcile(writer, r.widget(), mark("Ready", "True"))
+	for _, change := range []change{phase("A"), mark("Theirs", "True")} {
+		wantErrorSaying(t, r.apply(writer, begin(writer, w, change)), "does not own")
+	}
+}

@@ -4,15 +4,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
+	"reflect"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/types"
@@ -35,7 +36,7 @@ var (
 
 func newScheme() *runtime.Scheme {
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, v1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1.AddToScheme)
 	if err := builder.AddToScheme(scheme); err != nil {
 		panic(err)
 	}
@@ -59,6 +60,7 @@ type rig struct {
 	admin     client.Client
 	client    client.Client
 	rest      rest.Interface
+	clock     func() time.Time // of the writers that a kind makes, if not nil
 }
 
 func throughBothClients(t *testing.T, test func(*testing.T, *rig)) {
@@ -106,6 +108,31 @@ func (r *rig) mergePatch(obj client.Object, format string, args ...any) {
 	must(r.t, r.admin.Patch(r.t.Context(), clone(obj), patch))
 }
 
+// patchStatus merges JSON into the stored status and leaves obj alone.
+func (r *rig) patchStatus(obj client.Object, status string) {
+	r.t.Helper()
+	must(r.t, r.admin.Status().Patch(r.t.Context(), clone(obj), client.RawPatch(types.MergePatchType, []byte(`{"status":`+status+`}`))))
+}
+
+// untyped returns an empty object of obj's kind and name.
+func untyped(obj client.Object) *unstructured.Unstructured {
+	u := &unstructured.Unstructured{}
+	u.SetGroupVersionKind(v1.GroupVersion.WithKind(reflect.TypeOf(obj).Elem().Name()))
+	u.SetNamespace(obj.GetNamespace())
+	u.SetName(obj.GetName())
+	return u
+}
+
+// storedStatus is the stored JSON, which shows what decoding into a struct hides.
+func (r *rig) storedStatus(obj client.Object) map[string]any {
+	r.t.Helper()
+	stored := untyped(obj)
+	must(r.t, r.admin.Get(r.t.Context(), client.ObjectKeyFromObject(obj), stored))
+	status, _, err := unstructured.NestedMap(stored.Object, "status")
+	must(r.t, err)
+	return status
+}
+
 func (r *rig) editSpec(obj client.Object) {
 	r.t.Helper()
 	r.mergePatch(obj, `{"spec":{"size":%d}}`, serial.Add(1))
@@ -115,107 +142,6 @@ func (r *rig) editMetadata(obj client.Object) {
 	r.t.Helper()
 	r.mergePatch(obj, `{"metadata":{"annotations":{"edit":"%d"}}}`, serial.Add(1))
 }
-
-// A fault stands in for the server on one request. It may call send.
-type fault func(req *http.Request, send func() (*http.Response, error)) (*http.Response, error)
-
-// wire records the requests of writers and passes them through a fault.
-type wire struct {
-	mu    sync.Mutex
-	sent  []string // methods
-	fault fault
-}
-
-func (w *wire) wrap(next http.RoundTripper) http.RoundTripper {
-	return apiserver.RoundTripper(func(req *http.Request) (*http.Response, error) {
-		if !strings.Contains(req.URL.Path, "/"+v1.GroupVersion.String()+"/") {
-			return next.RoundTrip(req) // discovery
-		}
-		w.mu.Lock()
-		w.sent = append(w.sent, req.Method)
-		fault := w.fault
-		w.mu.Unlock()
-		if fault == nil {
-			return next.RoundTrip(req)
-		}
-		return fault(req, func() (*http.Response, error) { return next.RoundTrip(req) })
-	})
-}
-
-// requests returns the methods of the requests since it was last called.
-func (w *wire) requests() []string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	sent := w.sent
-	w.sent = nil
-	return sent
-}
-
-func (w *wire) disturb(f fault) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.fault = f
-}
-
-// onWrites passes the next n writes through f.
-func (w *wire) onWrites(n int, f fault) {
-	w.disturb(func(req *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
-		if req.Method == http.MethodGet || n == 0 {
-			return send()
-		}
-		n--
-		return f(req, send)
-	})
-}
-
-// overtakenBy lets someone else act just before the request arrives.
-func overtakenBy(act func()) fault {
-	return func(_ *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
-		act()
-		return send()
-	}
-}
-
-// refuse answers with code, and the server never sees the request.
-func refuse(code int) fault {
-	reasons := map[int]metav1.StatusReason{
-		http.StatusForbidden:           metav1.StatusReasonForbidden,
-		http.StatusConflict:            metav1.StatusReasonConflict,
-		http.StatusTooManyRequests:     metav1.StatusReasonTooManyRequests,
-		http.StatusInternalServerError: metav1.StatusReasonInternalError,
-		http.StatusGatewayTimeout:      metav1.StatusReasonTimeout,
-	}
-	return func(req *http.Request, _ func() (*http.Response, error)) (*http.Response, error) {
-		body := fmt.Sprintf(`{"apiVersion":"v1","kind":"Status","status":"Failure","message":"injected","code":%d,"reason":%q}`, code, reasons[code])
-		return &http.Response{
-			StatusCode: code,
-			Request:    req,
-			Header:     http.Header{"Content-Type": {"application/json"}},
-			Body:       io.NopCloser(strings.NewReader(body)),
-		}, nil
-	}
-}
-
-// dropRequest fails the request before the server sees it.
-func dropRequest(*http.Request, func() (*http.Response, error)) (*http.Response, error) {
-	return nil, io.ErrClosedPipe
-}
-
-// servedBut lets the server handle the request, and then answers as f does.
-func servedBut(f fault) fault {
-	return func(req *http.Request, send func() (*http.Response, error)) (*http.Response, error) {
-		resp, err := send()
-		if err != nil {
-			return nil, err
-		}
-		if err := resp.Body.Close(); err != nil {
-			return nil, err
-		}
-		return f(req, nil)
-	}
-}
-
-var dropAnswer = servedBut(dropRequest)
 
 func (r *rig) wantRequests(atMost int) {
 	r.t.Helper()

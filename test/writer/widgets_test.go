@@ -6,7 +6,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/statuskit/statuskit/test/writer/api/v1"
@@ -96,17 +95,6 @@ func (r *rig) reconcile(writer *widgetstatus.Writer, cached *v1.Widget, changes 
 	w := begin(writer, cached, changes...)
 	must(r.t, r.apply(writer, w))
 	return w
-}
-
-// storedStatus is the stored JSON, which shows what decoding into a struct hides.
-func (r *rig) storedStatus(w *v1.Widget) map[string]any {
-	r.t.Helper()
-	stored := &unstructured.Unstructured{}
-	stored.SetGroupVersionKind(v1.GroupVersion.WithKind("Widget"))
-	must(r.t, r.admin.Get(r.t.Context(), client.ObjectKeyFromObject(w), stored))
-	status, _, err := unstructured.NestedMap(stored.Object, "status")
-	must(r.t, err)
-	return status
 }
 
 func wantStatus(t *testing.T, got, want v1.WidgetStatus) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/statuskit/statuskit/gen/internal/model"
+	"github.com/statuskit/statuskit/gen/internal/prune"
 )
 
 // Options is what the output depends on, apart from the kinds.
@@ -27,7 +28,10 @@ func Files(kinds []*model.Kind, opts Options) (map[string][]byte, error) {
 		p := &pkg{Kind: kind, Options: opts, files: files, declared: map[string]declaration{}}
 		errs = append(errs, p.emit())
 	}
-	return files, errors.Join(errs...)
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	return files, prune.Internal(files)
 }
 
 // pkg emits the package of one kind.
@@ -48,6 +52,8 @@ func (p *pkg) emit() error {
 	p.file("conditions.go", (*file).conditions)
 	p.file("times.go", (*file).times)
 	p.file("declared.go", (*file).declaredConditions)
+	// A name that is added to the API must not break a marker that has it already.
+	p.file("options.go", (*file).laterOptions)
 	return errors.Join(p.errs...)
 }
 

@@ -3,6 +3,7 @@ package emit
 import (
 	"cmp"
 	"go/types"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -23,7 +24,10 @@ func (f *file) kind() {
 		keyed("Root", f.engine("Shape").Values(f.fieldShape(f.Status)...)),
 		keyed("Schema", f.engine("Schema").Add(lines(f.structs()...))),
 	}
-	if field := f.Status.Struct.Field("observedGeneration"); field != nil && field.Basic()&types.IsInteger != 0 && model.Nameable(field.Type) {
+	if f.builtIn() {
+		fields = append(fields, keyed("BuiltIn", jen.True()))
+	}
+	if field := f.observedGeneration(); field != nil {
 		h := f.holders()[0]
 		fields = append(fields, keyed("SetObservedGeneration", jen.Func().Params(f.objParam(), jen.Id("generation").Int64()).BlockFunc(func(g *jen.Group) {
 			h.guard(g, field)
@@ -37,12 +41,28 @@ func (f *file) kind() {
 	f.Var().Add(f.declare("kind")).Op("=").Op("&").Add(f.engine("Kind")).Types(f.object(), status).Add(lines(fields...))
 }
 
+// observedGeneration returns the status's field of that name, if the writer can set it.
+func (f *file) observedGeneration() *model.Field {
+	if field := f.Status.Struct.Field("observedGeneration"); field != nil && field.Basic()&types.IsInteger != 0 && model.Nameable(field.Type) {
+		return field
+	}
+	return nil
+}
+
+// builtIn tells Kubernetes' own kinds from the CRDs of its projects, which have no protobuf form.
+func (f *file) builtIn() bool {
+	pkg := f.Kind.Type.Pkg()
+	marshal, _, _ := types.LookupFieldOrMethod(f.Kind.Type.Type(), true, pkg, "MarshalToSizedBuffer")
+	method, ok := marshal.(*types.Func)
+	return ok && method.Pkg() == pkg && strings.HasPrefix(pkg.Path(), "k8s.io/")
+}
+
 func (f *file) structs() []jen.Code {
 	var structs []jen.Code
 	for _, place := range f.Places() {
 		var fields, parts []jen.Code
 		for _, field := range place.Fields {
-			if shape := f.fieldShape(field); len(shape) > 0 {
+			if shape := f.fieldShape(field); len(shape) > 0 || place.Struct == f.Status.Struct {
 				fields = append(fields, jen.Lit(field.JSON).Op(":").Values(shape...))
 			}
 		}

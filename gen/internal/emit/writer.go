@@ -87,6 +87,24 @@ func (f *file) options() {
 	)
 }
 
+// laterOptions emits the options whose names a marker may already have taken.
+func (f *file) laterOptions() {
+	free := func(name string) bool {
+		_, taken := f.declared[name]
+		return !taken
+	}
+	if name := "OwnsAllExcept"; free(name) {
+		f.doc("%s gives a Writer all of the status but these parts. Together with Owns, it takes them away from those.", name)
+		f.Func().Add(f.declare(name)).Params(jen.Id("parts").Op("...").Id("Part")).Id("Option").Block(
+			jen.Return(f.engine(name).Call(jen.Id("parts").Op("..."))),
+		)
+	}
+	if name := "WithManualObservedGeneration"; free(name) && f.observedGeneration() != nil {
+		f.doc("%s has the Writer store the status.observedGeneration that the caller sets, not the generation that the caller read.", name)
+		f.Func().Add(f.declare(name)).Params().Id("Option").Block(jen.Return(f.engine(name).Types(f.object()).Call()))
+	}
+}
+
 func (f *file) events() {
 	f.doc("Event is what a hook is told: the Object, the Outcome, the Err if any, and the Transitions that were stored.")
 	f.File.Type().Add(f.declare("Event")).Op("=").Add(f.engine("Event")).Types(f.object())

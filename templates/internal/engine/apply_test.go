@@ -52,7 +52,16 @@ func TestAReadIntoTheSamePointerIsNotTakenForNoChange(t *testing.T) {
 	s.touch()
 	*obj = *s.copy()
 	obj.Status.Count = 0
-	s.apply(t, w, obj, "G", "conflict") // it cannot tell a read from a copied resourceVersion
+	s.apply(t, w, obj, "GP", "ok")
+}
+
+func TestACopiedVersionIsRefusedOnce(t *testing.T) {
+	s, w := newScript(), NewWriter(thingKind, "test")
+	obj := begun(w, s.copy())
+	s.stored.Status.Count = 1
+	s.touch()
+	obj.ResourceVersion = s.stored.ResourceVersion
+	s.apply(t, w, obj, "G", "conflict")
 	s.apply(t, w, obj, "GP", "ok")
 }
 
@@ -131,13 +140,16 @@ func TestATransitionWhoseAnswerWasLostIsReportedOnce(t *testing.T) {
 }
 
 func TestHistoryKeepsTheMostRecentlyWritten(t *testing.T) {
-	var h history[thingStatus]
-	for i := range 2 * historySize {
-		h.wrote("busy", 1, "1", snapshot[thingStatus]{version: "2"})
-		h.wrote(types.UID(fmt.Sprint(i)), 1, "1", snapshot[thingStatus]{version: "2"})
+	h := newHistory()
+	write := func(r *record) { r.version, r.status = "2", []byte("{}") }
+	for i := range 2 * maxRecords {
+		h.renew("busy", write)
+		h.renew(types.UID(fmt.Sprint(i)), write)
 	}
-	if len(h.byUID) != historySize || h.get("busy").version != "2" || h.get("0").version != "" {
-		t.Errorf("it holds %d records, %+v for the busy object and %+v for the oldest", len(h.byUID), h.get("busy"), h.get("0"))
+	for uid, want := range map[types.UID]bool{"busy": true, types.UID(fmt.Sprint(maxRecords + 1)): true, types.UID(fmt.Sprint(maxRecords)): false} {
+		if r := h.get(uid); (r.version != "") != want || (r.status != nil) != want {
+			t.Errorf("the record of %s is %+v", uid, r)
+		}
 	}
 }
 
@@ -145,12 +157,17 @@ func TestNotesGoWithTheirObjects(t *testing.T) {
 	s, w := newScript(), NewWriter(thingKind, "test")
 	kept := begun(w, s.copy())
 	for range 1000 {
-		w.Begin(s.copy())
+		obj := begun(w, s.copy())
+		obj.Status.Count++
+		s.apply(t, w, obj, "P", "ok")
 	}
+	w.Begin(kept)
 	count := func() int {
-		w.notes.mu.Lock()
-		defer w.notes.mu.Unlock()
-		return len(w.notes.byObject)
+		w.notes.byObject.mu.Lock()
+		defer w.notes.byObject.mu.Unlock()
+		w.notes.byMark.mu.Lock()
+		defer w.notes.byMark.mu.Unlock()
+		return max(len(w.notes.byObject.entries), len(w.notes.byMark.entries))
 	}
 	for collections := 0; count() > 1; collections++ {
 		if collections == 1000 {

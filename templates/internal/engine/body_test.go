@@ -44,7 +44,9 @@ func FuzzBodies(f *testing.F) {
 			check("apply", result, err)
 		}
 
-		patch, err := jsonpatch.DecodePatch(Schema{}.jsonPatchBody(Shape{}, "7", &plan{stored: stored, next: next}))
+		a := &application[thing, thingStatus]{Writer: NewWriter(thingKind, "test"), locked: snapshot[thingStatus]{revision: revision{version: "7"}}}
+		request, _ := a.jsonPatch(&plan{stored: stored, next: next}, false, false)
+		patch, err := jsonpatch.DecodePatch(request.body)
 		if err != nil {
 			t.Fatal(err)
 		}

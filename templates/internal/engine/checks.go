@@ -5,13 +5,14 @@ package engine
 import (
 	"context"
 	"fmt"
+
+	"github.com/statuskit/statuskit/templates/internal/version"
 )
 
 // This file decides whether what the caller worked out may still be stored.
 
 // checkUnowned fails if the caller's status differs from base in a part that is not the writer's.
 func (a *application[T, S]) checkUnowned(base object) error {
-	schema, root := a.kind.Schema, a.kind.Root
 	if a.want != nil && base == nil {
 		// Allocating a pointer status brings the zero values of all its fields.
 		var status S
@@ -24,8 +25,8 @@ func (a *application[T, S]) checkUnowned(base object) error {
 		}
 	}
 	_, before := a.owned.split(base)
-	_, after := a.owned.split(schema.withDefaults(root, a.want, base))
-	if part := schema.difference(root, before, after); part != "" {
+	_, after := a.owned.split(a.wanted(base))
+	if part := a.kind.Schema.difference(a.kind.Root, before, after); part != "" {
 		return refusal{fmt.Errorf("%s was changed, which the writer %q does not own", part, a.manager)}
 	}
 	return nil
@@ -38,17 +39,15 @@ func (a *application[T, S]) refresh(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	a.locked, a.fresh = a.kind.snapshot(live), true
-	if a.stored, err = a.kind.encode(&a.locked.status); err != nil {
+	if err := a.lockOn(live); err != nil {
 		return err
 	}
-	if older(a.locked.version, a.past.version) {
-		a.history.reset(a.meta.UID) // the cluster was restored from a backup
-	}
-	a.history.saw(a.meta.UID, a.locked)
+	a.fresh = true
+	a.patchOnly = a.patchOnly || a.appliedOthersFields(a.kind.Meta(live).ManagedFields)
+	a.history.edit(a.meta.UID, a.remember)
 	a.settleUnanswered()
 
-	if !a.trusted {
+	if !a.checked {
 		return a.reconsider()
 	}
 	return a.checkOutdated()
@@ -57,58 +56,83 @@ func (a *application[T, S]) refresh(ctx context.Context) error {
 // checkOutdated fails if the owned parts have changed since the caller saw them.
 func (a *application[T, S]) checkOutdated() error {
 	switch {
-	case a.noted && older(a.note.version, a.history.get(a.meta.UID).written):
-		return a.conflict("this writer has stored a newer status since this copy was read")
+	case a.hasWrittenSince(a.note.version):
+		return a.outdated("this writer has stored a newer status since this copy was read")
 	case a.note.unanswered != nil && a.ownedPartsAre(a.note.unanswered):
 		a.seen = a.stored // the caller's own last write did arrive
 	case !a.ownedPartsAre(a.seen):
-		return a.conflict("the status has changed since this copy was read")
+		return a.outdated("the status has changed since this copy was read")
 	}
 	return nil
 }
 
-// reconsider is checkOutdated for an object that has no note, or has got another
-// resourceVersion since. If that is the present one, the caller has most likely
-// seen the present status.
+// reconsider is checkOutdated for an object that has no note, or has been filled
+// since: its status started out as that of its resourceVersion, which is not on record.
 func (a *application[T, S]) reconsider() error {
+	schema, root := a.kind.Schema, a.kind.Root
 	current := a.locked.version == a.meta.ResourceVersion
-	if !current || a.noted && a.note.begun && !a.note.unverified {
-		if err := a.checkOutdated(); err != nil {
-			if a.noted && current {
-				// The caller may have copied in only the version. But a loop that reads into obj must end.
-				a.note.begun = false
-				a.notes.swap(a.obj, a.note)
-			}
-			return err
+	// The caller may have copied in nothing but the version.
+	relabelled := a.from == fromNote && a.note.begun() && !a.note.unverified
+
+	switch {
+	case current && !relabelled:
+	case a.from == fromNowhere || a.from == fromRead && version.Older(a.meta.ResourceVersion, a.note.version):
+		if !a.ownedPartsAre(a.want) {
+			return a.outdated("this copy is out of date, and Begin was not called after it was read")
 		}
+	case a.hasWrittenSince(a.note.version) && a.hasWrittenSince(a.meta.ResourceVersion):
+		return a.outdated("this writer has stored a newer status since this copy was read")
+	case !schema.accountsFor(root, a.owned.mine(a.want), a.owned.mine(a.seen), a.owned.mine(a.stored)):
+		return a.outdated("this copy is out of date, and may lack a change made since Begin; call Begin after each read or write into it")
 	}
-	if err := a.checkUnowned(a.stored); err != nil && (!a.noted || a.checkUnowned(a.seen) != nil) {
+
+	if err := a.checkUnowned(a.stored); err != nil && (a.from == fromNowhere || a.checkUnowned(a.seen) != nil) {
 		if current {
 			return err
 		}
-		return a.conflict("the object has changed since this copy was read, and Begin was not called on it")
+		return a.outdated("this copy is out of date, and Begin was not called after it was read")
 	}
-	if current {
-		a.noted, a.trusted, a.seen = true, true, a.stored
-		a.note = note[S]{snapshot: a.locked, uid: a.meta.UID, generation: a.note.generation, objectVersion: a.locked.version}
-	}
+	a.checked, a.exact, a.seen = true, current, a.stored
+	a.note = note[S]{snapshot: a.locked, specGeneration: a.note.specGeneration}
 	return nil
 }
 
-func (a *application[T, S]) ownedPartsAre(status object) bool {
-	stored, _ := a.owned.split(a.stored)
-	other, _ := a.owned.split(status)
-	return a.kind.Schema.equal(a.kind.Root, stored, other)
+// outdated returns a conflict. The caller may answer it by reading into obj and
+// trying again, and that loop must end.
+func (a *application[T, S]) outdated(format string, args ...any) error {
+	a.note.expire()
+	return a.conflict(format, args...)
 }
 
-// settleUnanswered learns the fate of an earlier write from a status that was stored after it.
-func (a *application[T, S]) settleUnanswered() {
-	write := a.past.unanswered
-	if write == nil {
-		return
+func (a *application[T, S]) hasWrittenSince(v string) bool {
+	return version.Older(v, a.history.get(a.meta.UID).written)
+}
+
+func (a *application[T, S]) ownedPartsAre(status object) bool {
+	return a.kind.Schema.equal(a.kind.Root, a.owned.mine(a.stored), a.owned.mine(status))
+}
+
+// laterGeneration returns a generation after the caller's that the owned parts
+// have been stored for, by this Writer or by another replica's, or else 0.
+func (a *application[T, S]) laterGeneration() (later int64) {
+	if written := a.history.get(a.meta.UID).writtenFor; written > a.note.specGeneration {
+		return written
 	}
-	a.history.saw(a.meta.UID, a.locked)
-	if a.history.settle(a.meta.UID, write) && a.locked.version != write.lock {
-		a.transitions = append(a.transitions, a.kind.Schema.borneOut(a.kind.Root, write.transitions, a.stored)...)
+	check := func(fields object, callers int64) {
+		// One beyond the object's own generation came with a backup of another object.
+		if stored, _ := fields["observedGeneration"].(int64); callers < stored && stored <= a.locked.generation {
+			later = max(later, stored)
+		}
 	}
+	mine := a.owned.mine(a.stored)
+	check(mine, a.note.specGeneration)
+	//statusgen:if Condition
+	if a.meta.Generation < a.locked.generation {
+		a.kind.Schema.walk(a.kind.Root, "status", mine, nil, func(n node) {
+			if n.Condition != nil {
+				check(n.fields, a.meta.Generation)
+			}
+		})
+	}
+	return later
 }

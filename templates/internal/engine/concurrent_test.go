@@ -19,7 +19,7 @@ type sharedScript struct {
 	patches int
 }
 
-func (s *sharedScript) PatchStatus(ctx context.Context, key *metav1.ObjectMeta, kind types.PatchType, body []byte, opts metav1.PatchOptions) (*thing, error) {
+func (s *sharedScript) PatchStatus(ctx context.Context, key *metav1.ObjectMeta, kind types.PatchType, body []byte, opts *metav1.PatchOptions) (*thing, error) {
 	defer runtime.Gosched() // so that answers overtake each other
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -47,23 +47,36 @@ const (
 	ReasonOutdated = "Outdated"
 )
 
-// derive sets the owned parts that follow from the rest of obj.
-func (w *Writer[T, S]) derive(obj *T) {
-	if conditions := w.kind.Conditions; conditions != nil {
-		for _, name := range conditions.Declared {
-			if w.owned.ownsCondition(conditions.Field, name) && conditions.Get(obj, name).Status == "" {
-				conditions.Set(obj, Condition{Type: name, Status: metav1.ConditionUnknown, Reason: ReasonPending, Message: "Not checked yet"})
-			}
+// derive adds the owned conditions that are missing, and sets the owned summaries.
+func (cs *Conditions[T]) derive(obj *T, owned *ownership) {
+	if cs == nil {
+		return
+	}
+	for _, name := range cs.Declared {
+		if owned.ownsCondition(cs.Field, name) && cs.Get(obj, name).Status == "" {
+			cs.Set(obj, Condition{Type: name, Status: metav1.ConditionUnknown, Reason: ReasonPending, Message: "Not checked yet"})
 		}
-		for _, summary := range conditions.Summaries {
-			if w.owned.ownsCondition(conditions.Field, summary.Type) {
-				conditions.Set(obj, conditions.summarize(obj, summary))
+	}
+	for _, summary := range cs.Summaries {
+		if owned.ownsCondition(cs.Field, summary.Type) {
+			cs.Set(obj, cs.summarize(obj, summary))
+		}
+	}
+}
+
+// inputs returns the conditions that the owned summaries are worked out from.
+func (cs *Conditions[T]) inputs(owned *ownership) (inputs selectors) {
+	if cs == nil {
+		return nil
+	}
+	for _, summary := range cs.Summaries {
+		if owned.ownsCondition(cs.Field, summary.Type) {
+			for _, dependency := range summary.DependsOn {
+				inputs = append(inputs, selector{field: cs.Field, keys: object{"type": dependency.Type}})
 			}
 		}
 	}
-	if w.kind.SetObservedGeneration != nil && w.owned.ownsField("observedGeneration") {
-		w.kind.SetObservedGeneration(obj, w.kind.Meta(obj).Generation)
-	}
+	return inputs
 }
 
 // summarize is False for the first dependency that is known to be unhealthy, or

@@ -33,12 +33,13 @@ func (s *thingStatus) DeepCopy() *thingStatus {
 }
 
 var thingKind = &Kind[thing, thingStatus]{
-	GVK:    schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Thing"},
-	Meta:   func(obj *thing) *metav1.ObjectMeta { return &obj.ObjectMeta },
-	Status: func(obj *thing) *thingStatus { return &obj.Status },
-	Root:   Shape{Struct: "status"},
+	GVK:     schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Thing"},
+	Meta:    func(obj *thing) *metav1.ObjectMeta { return &obj.ObjectMeta },
+	Status:  func(obj *thing) *thingStatus { return &obj.Status },
+	BuiltIn: true, // the script holds a thing as its Go type
+	Root:    Shape{Struct: "status"},
 	Schema: Schema{
-		"status":    {Fields: map[string]Shape{"conditions": {List: &Shape{Struct: "condition"}, Keys: []string{"type"}}}},
+		"status":    {Fields: map[string]Shape{"count": {}, "note": {}, "conditions": {List: &Shape{Struct: "condition"}, Keys: []string{"type"}}}},
 		"condition": {Condition: &ConditionRules{MaxMessage: 100, TransitionTime: "lastTransitionTime"}},
 	},
 }
@@ -60,11 +61,16 @@ func (s *script) copy() *thing { return &thing{s.stored.ObjectMeta, *s.stored.St
 
 // touch is a write by someone else.
 func (s *script) touch() {
+	s.stored.Labels = map[string]string{"after": s.stored.ResourceVersion}
+	s.bump()
+}
+
+func (s *script) bump() {
 	version, _ := strconv.Atoi(s.stored.ResourceVersion)
 	s.stored.ResourceVersion = strconv.Itoa(version + 1)
 }
 
-func (s *script) PatchStatus(_ context.Context, _ *metav1.ObjectMeta, kind types.PatchType, body []byte, _ metav1.PatchOptions) (*thing, error) {
+func (s *script) PatchStatus(_ context.Context, _ *metav1.ObjectMeta, kind types.PatchType, body []byte, _ *metav1.PatchOptions) (*thing, error) {
 	s.requests += "P"
 	if s.loseWrite {
 		s.loseWrite = false
@@ -82,7 +88,7 @@ func (s *script) PatchStatus(_ context.Context, _ *metav1.ObjectMeta, kind types
 		return nil, apierrors.NewConflict(schema.GroupResource{}, "a", errors.New("stale"))
 	}
 	s.stored = next
-	s.touch()
+	s.bump()
 	if s.loseAnswer {
 		s.loseAnswer = false
 		return nil, errors.New("connection reset")

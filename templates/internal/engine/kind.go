@@ -4,6 +4,7 @@ package engine
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 
@@ -20,6 +21,9 @@ type Kind[T, S any] struct {
 	Meta   func(*T) *metav1.ObjectMeta
 	Status func(*T) *S
 
+	// BuiltIn is true for a kind that the server holds in this Go type, not as JSON.
+	BuiltIn bool
+
 	// Root is the shape of the status field. Schema holds the structs in it.
 	Root   Shape
 	Schema Schema
@@ -28,28 +32,50 @@ type Kind[T, S any] struct {
 	SetObservedGeneration func(obj *T, generation int64)
 
 	// Conditions is nil unless markers declare some.
+	//statusgen:if Conditions
 	Conditions *Conditions[T]
 }
 
 // Client makes requests about the object that key names. It leaves key alone.
 type Client[T any] interface {
-	// PatchStatus patches the status subresource.
-	PatchStatus(ctx context.Context, key *metav1.ObjectMeta, patch types.PatchType, body []byte, opts metav1.PatchOptions) (*T, error)
+	// PatchStatus patches the status subresource. It sets opts.DryRun if it finds that the request was a dry run.
+	PatchStatus(ctx context.Context, key *metav1.ObjectMeta, patch types.PatchType, body []byte, opts *metav1.PatchOptions) (*T, error)
 	// GetStatus reads the object from the server, by any route.
 	GetStatus(ctx context.Context, key *metav1.ObjectMeta) (*T, error)
 	// Get reads the object from the server, not through the status subresource.
 	Get(ctx context.Context, key *metav1.ObjectMeta) (*T, error)
 }
 
-// A snapshot is the status that an object had at a resourceVersion. Snapshots
-// share memory with each other, never with a caller's object, and never change.
+// A revision is one stored version of an object.
+type revision struct {
+	version    string
+	generation int64
+	digest     digest // zero if it was not worked out
+}
+
+// A digest stands for all of an object that a write to its status leaves alone.
+type digest [sha256.Size]byte
+
+// A snapshot is the status at a revision. Snapshots share memory with each
+// other, never with a caller's object, and never change.
 type snapshot[S any] struct {
-	version string
-	status  S
+	revision
+	status S
 }
 
 func (k *Kind[T, S]) snapshot(obj *T) snapshot[S] {
-	return snapshot[S]{version: k.Meta(obj).ResourceVersion, status: k.clone(k.Status(obj))}
+	meta := k.Meta(obj)
+	return snapshot[S]{revision{meta.ResourceVersion, meta.Generation, k.digest(obj)}, k.clone(k.Status(obj))}
+}
+
+func (k *Kind[T, S]) digest(obj *T) digest {
+	rest := *obj
+	meta := k.Meta(&rest)
+	*k.Status(&rest), meta.ResourceVersion, meta.ManagedFields = *new(S), "", nil
+	if typed, ok := any(&rest).(runtime.Object); ok {
+		typed.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{}) // only some clients fill it in
+	}
+	return sha256.Sum256(marshal(&rest))
 }
 
 func (k *Kind[T, S]) clone(status *S) S {
@@ -82,4 +108,10 @@ func convert(from, to any) error {
 		return err
 	}
 	return utiljson.Unmarshal(data, to)
+}
+
+// marshal encodes a value that came from JSON, so it cannot fail.
+func marshal(value any) []byte {
+	data, _ := json.Marshal(value)
+	return data
 }

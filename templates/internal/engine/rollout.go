@@ -85,7 +85,7 @@ func (w *Writer[T, S]) graceLeft(obj *T, r Rollout) time.Duration {
 	}
 	// Ask the stored status, as the caller may have rebuilt the list.
 	meta := w.kind.Meta(obj)
-	if n, ok := w.notes.get(obj); ok && n.uid == meta.UID && n.objectVersion == meta.ResourceVersion {
+	if n, from := w.notes.find(obj, meta); from != fromNowhere && n.objectVersion == meta.ResourceVersion {
 		obj = new(T)
 		*w.kind.Status(obj) = n.status
 	}

@@ -19,22 +19,22 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 			delete(n.fields, name)
 		}
 	}
+	//statusgen:if Since
 	for name, field := range n.Fields {
 		if field.Since != "" {
 			carry(name, s.equal(n.Fields[field.Since], n.fields[field.Since], n.other[field.Since]))
 		}
 	}
-	rules := n.Condition
-	if rules == nil {
-		return
-	}
-	unchanged := n.other != nil && n.fields["status"] == n.other["status"]
-	if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
-		carry(name, unchanged)
-	}
-	for _, name := range rules.UpdateTimes {
-		if n.fields[name] == nil {
-			carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+	//statusgen:if Condition
+	if rules := n.Condition; rules != nil {
+		unchanged := n.other != nil && n.fields["status"] == n.other["status"]
+		if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
+			carry(name, unchanged)
+		}
+		for _, name := range rules.UpdateTimes {
+			if n.fields[name] == nil {
+				carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+			}
 		}
 	}
 }
@@ -51,12 +51,14 @@ func (s Schema) stampTimes(n node, now time.Time) {
 		}
 		n.fields[name] = now.UTC().Format(layout)
 	}
+	//statusgen:if Since
 	for name, field := range n.Fields {
 		// A sibling that never had a value has never changed.
 		if field.Since != "" && (field.Required || n.fields[field.Since] != nil || n.other[field.Since] != nil) {
 			stamp(name)
 		}
 	}
+	//statusgen:if Condition
 	if n.Condition != nil {
 		stamp(n.Condition.TransitionTime)
 		for _, name := range n.Condition.UpdateTimes {

@@ -17,7 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "writer.example.com", Version: "v1
 
 // AddToScheme registers the kinds of this package.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Widget{}, &WidgetList{}, &Gizmo{}, &GizmoList{})
+	scheme.AddKnownTypes(GroupVersion, &Widget{}, &WidgetList{}, &Gizmo{}, &GizmoList{}, &Tally{}, &TallyList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -22,8 +22,9 @@ var kind = &engine.Kind[gadgetsv1.Gadget, gadgetsv1.GadgetStatus]{
 	Schema: engine.Schema{
 		"GadgetStatus": {
 			Fields: map[string]engine.Shape{
-				"missing":    {List: &engine.Shape{}},
-				"conditions": {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}, Merged: true},
+				"observedGeneration": {},
+				"missing":            {List: &engine.Shape{}},
+				"conditions":         {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}, Merged: true},
 			},
 		},
 		"Condition": {

@@ -22,9 +22,11 @@ var kind = &engine.Kind[apiv1.Stack, apiv1.StackStatus]{
 	Schema: engine.Schema{
 		"StackStatus": {
 			Fields: map[string]engine.Shape{
-				"versionSince": {Pointer: true, Since: "version"},
-				"components":   {List: &engine.Shape{Struct: "ComponentStatus"}, Keys: []string{"name"}, Merged: true},
-				"conditions":   {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}, Merged: true},
+				"observedGeneration": {},
+				"version":            {},
+				"versionSince":       {Pointer: true, Since: "version"},
+				"components":         {List: &engine.Shape{Struct: "ComponentStatus"}, Keys: []string{"name"}, Merged: true},
+				"conditions":         {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}, Merged: true},
 			},
 		},
 		"ComponentStatus": {

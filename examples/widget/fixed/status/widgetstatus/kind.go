@@ -22,7 +22,9 @@ var kind = &engine.Kind[apiv1.Widget, apiv1.WidgetStatus]{
 	Schema: engine.Schema{
 		"WidgetStatus": {
 			Fields: map[string]engine.Shape{
-				"conditions": {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}, Merged: true},
+				"observedGeneration": {},
+				"readyReplicas":      {},
+				"conditions":         {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}, Merged: true},
 			},
 		},
 		"Condition": {

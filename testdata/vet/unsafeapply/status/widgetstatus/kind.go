@@ -22,7 +22,10 @@ var kind = &engine.Kind[api.Widget, api.WidgetStatus]{
 	Schema: engine.Schema{
 		"WidgetStatus": {
 			Fields: map[string]engine.Shape{
-				"conditions": {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}},
+				"observedGeneration": {},
+				"phase":              {},
+				"readyReplicas":      {},
+				"conditions":         {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}},
 			},
 		},
 		"Condition": {

@@ -5,132 +5,131 @@
 package engine
 
 import (
-	"container/list"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/statuskit/statuskit/examples/gadget/controller/status/internal/lru"
+	"github.com/statuskit/statuskit/examples/gadget/controller/status/internal/version"
 )
 
-// historySize is how many objects a Writer remembers.
-const historySize = 8192
+const (
+	maxRecords     = 8192
+	maxDetailBytes = 16 << 20
+	maxContention  = 8
+)
 
 // A record is what a Writer remembers of an object that it has written.
-type record[S any] struct {
-	snapshot[S] // the newest that the server has shown it
+type record struct {
+	revision            // the newest that the server has shown it
+	confirmed time.Time // when that was
+	details
 
-	uid        types.UID
 	written    string // the version that its last write produced
-	aloneSince string // from this version to the snapshot's, nobody else wrote
-	generation int64  // the highest that it has written for
+	writtenFor int64  // the highest generation that it has written for
+	aloneSince string // from this version to the revision, nobody else wrote
+	newestRead string // the newest version that Begin was given
 	unanswered *unanswered
+
+	contention int  // up for each write that met another's, and down for each that did not
+	patchOnly  bool // an apply does not work on this object
+}
+
+// details are the parts of a record that have no bound of their own. Without
+// them, a Writer can still tell an outdated copy, but cannot catch it up.
+type details struct {
+	status        []byte       // at the revision, as JSON
+	managedFields []byte       // likewise, while the object is contended
+	pending       []Transition // of the unanswered write
 }
 
 // unanswered is a write that may or may not have been stored.
 type unanswered struct {
-	lock        string
-	transitions []Transition
+	lock string // empty if it could land on any version
+}
+
+// supersedes reports whether a copy at this version is known to be behind the record.
+func (r *record) supersedes(v string) bool {
+	return v != r.version && (v == "" || v == r.aloneSince || version.Older(v, r.version))
+}
+
+func (d *details) decode(status any) bool {
+	return d.status != nil && utiljson.Unmarshal(d.status, status) == nil
+}
+
+func (d *details) size() int {
+	const perTransition = 256
+	size := cap(d.status) + cap(d.managedFields)
+	for _, t := range d.pending {
+		size += perTransition + len(t.Path) + len(t.Type) + len(t.Reason) + len(t.Message)
+	}
+	return size
+}
+
+// saw takes in an answer from the server, unless another goroutine has had a later one.
+func (r *record) saw(rev revision, status, managedFields []byte, now time.Time) {
+	if version.Older(rev.version, r.version) {
+		return
+	}
+	if rev.version != r.version {
+		r.aloneSince = rev.version
+	}
+	r.revision, r.status, r.managedFields, r.confirmed, r.newestRead = rev, status, managedFields, now, ""
 }
 
 // history holds the records of the objects most recently written. It ignores
 // objects with no UID, which it could not tell from their successors.
-type history[S any] struct {
-	mu    sync.Mutex
-	byUID map[types.UID]*list.Element
-	order list.List // of *record[S], most recently written first
+type history struct {
+	mu      sync.Mutex
+	records *lru.Map[types.UID, *record] // without their details
+	details *lru.Map[*record, details]
+}
+
+func newHistory() *history {
+	return &history{records: lru.New[types.UID, *record](maxRecords), details: lru.New[*record, details](maxDetailBytes)}
 }
 
 // get returns the zero record for an unknown object.
-func (h *history[S]) get(uid types.UID) (r record[S]) {
-	h.edit(uid, func(stored *record[S]) { r = *stored })
+func (h *history) get(uid types.UID) (r record) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if stored, ok := h.records.Get(uid); ok {
+		r = *stored
+		r.details, _ = h.details.Get(stored)
+	}
 	return r
 }
 
-// wrote records a write that turned version lock into result.
-func (h *history[S]) wrote(uid types.UID, generation int64, lock string, result snapshot[S]) {
-	h.touch(uid, generation, func(r *record[S]) {
-		if older(r.written, result.version) {
-			r.written = result.version
-		}
-		if older(result.version, r.version) {
-			return // another goroutine has seen a later version
-		}
-		if r.version != lock {
-			r.aloneSince = lock
-		}
-		r.snapshot = result
-	})
-}
-
-// mayHaveWritten records a write that got no answer.
-func (h *history[S]) mayHaveWritten(uid types.UID, generation int64, write *unanswered) {
-	h.touch(uid, generation, func(r *record[S]) {
-		if r.unanswered != nil { // another goroutine's
-			write.transitions = append(write.transitions, r.unanswered.transitions...)
-			if older(write.lock, r.unanswered.lock) {
-				write.lock = r.unanswered.lock
-			}
-		}
-		r.unanswered = write
-	})
-}
-
-// saw records a stored status, if it is news about a remembered object.
-func (h *history[S]) saw(uid types.UID, s snapshot[S]) {
-	h.edit(uid, func(r *record[S]) {
-		if older(r.version, s.version) {
-			r.snapshot, r.aloneSince = s, s.version
-		}
-	})
-}
-
-// settle forgets an unanswered write. It returns true to one caller only.
-func (h *history[S]) settle(uid types.UID, write *unanswered) (first bool) {
-	h.edit(uid, func(r *record[S]) {
-		if first = r.unanswered == write; first {
-			r.unanswered = nil
-		}
-	})
-	return first
-}
-
-// reset forgets all about an object.
-func (h *history[S]) reset(uid types.UID) {
-	h.edit(uid, func(r *record[S]) { *r = record[S]{uid: uid} })
-}
-
-func (h *history[S]) edit(uid types.UID, change func(*record[S])) {
+// edit changes the record of an object, if there is one.
+func (h *history) edit(uid types.UID, change func(*record)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if e := h.byUID[uid]; e != nil {
-		change(e.Value.(*record[S]))
+	if r, ok := h.records.Get(uid); ok {
+		h.change(r, change)
 	}
 }
 
-// touch is edit for a write: it makes the record the most recent, creating it if need be.
-func (h *history[S]) touch(uid types.UID, generation int64, change func(*record[S])) {
+// renew is edit for a write: it makes the record the most recent, creating it if need be.
+func (h *history) renew(uid types.UID, change func(*record)) {
 	if uid == "" {
 		return
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	e := h.byUID[uid]
-	if e == nil {
-		if h.byUID == nil {
-			h.byUID = map[types.UID]*list.Element{}
-		}
-		if h.order.Len() == historySize {
-			delete(h.byUID, h.order.Remove(h.order.Back()).(*record[S]).uid)
-		}
-		e = h.order.PushFront(&record[S]{uid: uid})
-		h.byUID[uid] = e
+	r, ok := h.records.Get(uid)
+	if !ok {
+		r = &record{}
 	}
-	h.order.MoveToFront(e)
-	r := e.Value.(*record[S])
-	r.generation = max(r.generation, generation)
-	change(r)
+	h.records.Put(unmarked(uid), r, 1)
+	h.change(r, change)
 }
 
-// older compares two resourceVersions of one resource, which are decimal numbers.
-func older(a, b string) bool {
-	return len(a) < len(b) || len(a) == len(b) && a < b
+func (h *history) change(r *record, change func(*record)) {
+	const overhead = maxDetailBytes / maxRecords / 2 // also keeps the number of details near that of records
+	r.details, _ = h.details.Get(r)
+	change(r)
+	h.details.Put(r, r.details, overhead+r.details.size())
+	r.details = details{}
 }

@@ -9,106 +9,143 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
-	"strings"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// write carries out p and checks that all of it was stored.
-func (a *application[T, S]) write(ctx context.Context, p *plan) error {
-	schema, root := a.kind.Schema, a.kind.Root
-	jsonPatch := a.needsJSONPatch(p)
-	if err := a.send(ctx, p, jsonPatch); err != nil {
-		return err
-	}
-	if !jsonPatch && schema.missing(root, "status", p.next, a.stored) != "" {
-		// The apply took others' parts away: this manager had applied them
-		// before, or a list is atomic where the Go type says otherwise.
-		repair := &plan{stored: a.stored, next: object{}, mine: p.mine}
-		maps.Copy(repair.next, a.stored)
-		maps.Copy(repair.next, p.next)
-		if err := a.send(ctx, repair, true); err != nil {
-			return refusal{fmt.Errorf("putting back other writers' parts, which the apply removed (does each writer have its own field manager?): %w", err)}
+// maxRaces is how often one Apply may lose the race with other writers.
+const maxRaces = 5
+
+// tactics are what an Apply has learnt about how to send its write.
+type tactics struct {
+	patchOnly bool // an apply does not work on this object
+	thorough  bool // the server wants more than the changes
+	lostRaces int
+	last      request
+	refused   []string // guards that did not hold
+	refusal   error    // the answer to the last of them
+}
+
+// A request is one way to send a plan.
+type request struct {
+	patchType types.PatchType
+	body      []byte
+	narrow    bool   // it locks the owned parts, not the resourceVersion
+	guards    string // its tests and its lock, if it is a JSON patch
+}
+
+// choose returns the best request for p that the server has not refused yet.
+func (a *application[T, S]) choose(p *plan) (request, bool) {
+	// Without a digest, there is no telling whether obj may have the new resourceVersion.
+	contended := (a.lostRaces > 0 || a.past.contention > 0) && a.meta.UID != "" && a.locked.digest != digest{} && !a.thorough
+	for _, narrow := range []bool{true, false} {
+		if narrow && !contended {
+			continue
+		}
+		if !narrow && !a.patchOnly && !a.thorough && a.appliable(p) {
+			return request{patchType: types.ApplyPatchType, body: applyBody(a.kind.GVK, a.meta, a.locked.version, p.mine)}, true
+		}
+		for _, secondGuess := range []bool{false, true} {
+			if r, ok := a.jsonPatch(p, narrow, secondGuess); ok && !slices.Contains(a.refused, r.guards) {
+				return r, true
+			}
 		}
 	}
-	if lost := schema.missing(root, "status", p.next, a.stored); lost != "" {
-		return refusal{fmt.Errorf("the server dropped %s: %s", lost, outdatedCRD)}
+	return request{}, false
+}
+
+// write carries out p.
+func (a *application[T, S]) write(ctx context.Context, p *plan) error {
+	stored, err := a.send(ctx, p)
+	if !stored || err != nil || a.last.patchType != types.ApplyPatchType {
+		return err
+	}
+	_, before := a.owned.split(p.stored)
+	if _, after := a.owned.split(a.stored); !a.kind.Schema.removes(a.kind.Root, before, after) {
+		return nil
+	}
+	// The apply took others' parts away: this manager had applied them before,
+	// or a list is atomic where the Go type says otherwise.
+	repair := &plan{stored: a.stored, next: object{}, mine: p.mine}
+	maps.Copy(repair.next, a.stored)
+	maps.Copy(repair.next, p.next)
+	a.patchOnly, a.fresh, a.lostRaces = true, true, 1 // the narrow lock is the likeliest to hold
+	for {
+		if _, err = a.send(ctx, repair); !didNotApply(err) {
+			break
+		}
+	}
+	if err != nil {
+		return refusal{fmt.Errorf("putting back other writers' parts, which the apply removed (does each writer have its own field manager?): %w", err)}
 	}
 	return nil
 }
 
 // send makes one request, and takes in its result.
-func (a *application[T, S]) send(ctx context.Context, p *plan, jsonPatch bool) error {
-	schema, root, lock := a.kind.Schema, a.kind.Root, a.locked.version
+func (a *application[T, S]) send(ctx context.Context, p *plan) (stored bool, err error) {
+	r, ok := a.choose(p)
+	if !ok {
+		return false, refusal{a.refusal}
+	}
 	opts := metav1.PatchOptions{FieldManager: a.manager}
-	var result *T
-	var err error
-	if jsonPatch {
-		opts.FieldValidation = metav1.FieldValidationStrict // or an old CRD drops fields in silence
-		result, err = a.client.PatchStatus(ctx, a.meta, types.JSONPatchType, schema.jsonPatchBody(root, lock, p), opts)
-	} else {
+	if a.last = r; r.patchType == types.ApplyPatchType {
 		force := true
 		opts.Force = &force
-		result, err = a.client.PatchStatus(ctx, a.meta, types.ApplyPatchType, applyBody(a.kind.GVK, a.meta, lock, a.applied(p)), opts)
+	} else {
+		opts.FieldValidation = metav1.FieldValidationStrict // or an old CRD drops fields in silence
 	}
-	before, _ := a.owned.split(p.stored)
-	if err != nil {
-		if apierrors.IsConflict(err) {
-			// It may be with this very write: client-go resends after some server errors.
-			a.history.mayHaveWritten(a.meta.UID, 0, &unanswered{lock: lock})
-		} else if outcomeOf(err) == Failed {
-			a.history.mayHaveWritten(a.meta.UID, a.note.generation, &unanswered{lock, schema.transitions(root, before, p.mine)})
-			if a.trusted {
-				a.note.unanswered = p.mine
-				a.notes.swap(a.obj, a.note)
-			}
+	answer, err := a.client.PatchStatus(ctx, a.meta, r.patchType, r.body, &opts)
+	if didNotApply(err) {
+		a.refused, a.refusal = append(a.refused, r.guards), err
+	}
+	switch lockFailed := apierrors.IsConflict(err) || didNotApply(err); {
+	case lockFailed || err != nil && outcomeOf(err) == Failed:
+		lock := a.locked.version
+		if r.narrow {
+			lock = ""
 		}
-		return err
+		a.mayHaveWritten(p, lock, lockFailed)
+		return false, err
+	case err != nil:
+		return false, err
+	case len(opts.DryRun) > 0:
+		return false, a.rehearsed(answer)
+	case !a.sameObject(answer):
+		return false, a.notFound()
+	case a.looksLikeDryRun(ctx, answer):
+		return false, a.rehearsed(answer)
 	}
-	if !a.sameObject(result) {
-		return a.notFound()
-	}
-
-	a.locked = a.kind.snapshot(result)
-	a.history.wrote(a.meta.UID, a.note.generation, lock, a.locked)
-	if a.meta.ResourceVersion == lock { // so obj's spec and metadata are those of the new version too
-		a.meta.ResourceVersion = a.locked.version
-		if a.meta.ManagedFields != nil {
-			a.meta.ManagedFields = a.kind.Meta(result).ManagedFields
-		}
-	}
-	a.adopt(a.locked)
-	a.note.snapshot, a.note.objectVersion = a.locked, a.meta.ResourceVersion
-	if a.stored, err = a.kind.encode(&a.locked.status); err != nil {
-		return err
-	}
-	after, _ := a.owned.split(a.stored)
-	a.transitions = append(a.transitions, schema.transitions(root, before, after)...)
-	return nil
+	return true, a.wrote(p, answer, r.narrow)
 }
 
-// afterFailure returns nil if the write failed only because someone else wrote
-// first, and may be tried again.
-func (a *application[T, S]) afterFailure(ctx context.Context, p *plan, err error, tries int) error {
-	lock := a.locked.version
-	// A JSON patch can fail on a changed object before its lock is looked at.
-	raced := apierrors.IsConflict(err) || apierrors.IsInvalid(err) && a.needsJSONPatch(p)
-	if err = a.explain(ctx, err); !raced || errors.As(err, new(refusal)) {
+// afterFailure returns nil if the write may be tried again: because someone
+// else wrote first, or because there is another way to send it.
+func (a *application[T, S]) afterFailure(ctx context.Context, p *plan, err error) error {
+	conflict, lock := apierrors.IsConflict(err), a.locked.version
+	switch err = a.explain(ctx, err); {
+	case errors.As(err, new(refusal)):
+		return err
+	case a.last.patchType == types.ApplyPatchType && (cannotApply(err) || didNotApply(err)):
+		a.patchOnly = true
+	case conflict || didNotApply(err):
+	case !a.thorough && apierrors.IsInvalid(err) && (lacksAValue(err) || len(p.next) == 0):
+		a.thorough = true
+	default:
 		return err
 	}
 	if err := a.refresh(ctx); err != nil {
 		return err
 	}
-	if apierrors.IsInvalid(err) && a.locked.version == lock {
-		return err
+	if !conflict && a.locked.version == lock {
+		return nil
 	}
-	if tries == maxTries {
-		return a.conflict("others wrote to the object %d times running", tries)
+	if a.lostRaces++; a.lostRaces == maxRaces {
+		return a.conflict("others wrote to the object %d times running", maxRaces)
 	}
+	a.report(ctx, Event[T]{Object: a.obj, Outcome: Retried})
 	return nil
 }
 
@@ -124,51 +161,6 @@ func (a *application[T, S]) read(ctx context.Context) (*T, error) {
 	return live, nil
 }
 
-const outdatedCRD = "the CRD in the cluster is older than this program and does not declare the field; update the CRD"
-
-// explain adds the cause to errors that hide it.
-func (a *application[T, S]) explain(ctx context.Context, err error) error {
-	switch message := err.Error(); {
-	case apierrors.IsNotFound(err):
-		if live, getErr := a.client.Get(ctx, a.meta); getErr == nil && a.sameObject(live) {
-			// Not a NotFound, which callers ignore.
-			return refusal{errors.New("the object exists but has no status subresource: enable it in the CRD " +
-				"(+kubebuilder:subresource:status), or in a fake client with WithStatusSubresource")}
-		}
-	case strings.Contains(message, "field not declared in schema"), strings.Contains(message, "strict decoding error: unknown field"):
-		return refusal{fmt.Errorf("%s: %w", outdatedCRD, err)}
-	case strings.Contains(message, "apply patches are not supported in the fake client"), strings.Contains(message, "PatchType is not supported"):
-		return refusal{fmt.Errorf("this fake client is too old for server-side apply; use controller-runtime v0.22 or later, or envtest: %w", err)}
-	}
-	return err
-}
-
 func (a *application[T, S]) sameObject(other *T) bool {
 	return a.meta.UID == "" || a.meta.UID == a.kind.Meta(other).UID
-}
-
-func (a *application[T, S]) resource() schema.GroupResource {
-	return schema.GroupResource{Group: a.kind.GVK.Group, Resource: a.kind.GVK.Kind}
-}
-
-func (a *application[T, S]) notFound() error {
-	return fmt.Errorf("it was deleted and created again: %w", apierrors.NewNotFound(a.resource(), a.meta.Name))
-}
-
-func (a *application[T, S]) conflict(format string, args ...any) error {
-	return apierrors.NewConflict(a.resource(), a.meta.Name, fmt.Errorf(format, args...))
-}
-
-// A refusal is an error that ends an Apply, whatever its HTTP status.
-type refusal struct{ error }
-
-func (r refusal) Unwrap() error { return r.error }
-
-// outcomeOf tells a definite no from an error that leaves a write's fate open.
-func outcomeOf(err error) Outcome {
-	var status apierrors.APIStatus
-	if errors.As(err, new(refusal)) || errors.As(err, &status) && status.Status().Code/100 == 4 && status.Status().Code != http.StatusRequestTimeout {
-		return Refused
-	}
-	return Failed
 }

@@ -8,41 +8,41 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
 
-// maxTries is how often one Apply may lose the race with other writers.
-const maxTries = 5
+	"github.com/statuskit/statuskit/examples/stack/controller/status/internal/version"
+)
 
 // Apply stores the owned parts of obj's status.
 func (w *Writer[T, S]) Apply(ctx context.Context, c Client[T], obj *T) error {
 	meta := w.kind.Meta(obj)
-	n, noted := w.notes.get(obj)
+	n, from := w.notes.find(obj, meta)
 	past := w.history.get(meta.UID)
 
-	noted = noted && n.uid == meta.UID
-	// A read or a write through the same pointer has put a status into obj that the note does not show.
-	trusted := noted && !n.unverified && n.objectVersion == meta.ResourceVersion
-	if !noted || !trusted && !n.begun {
-		n.generation = meta.Generation
+	exact := !n.unverified && (from == fromNote && n.objectVersion == meta.ResourceVersion || from == fromRead && n.version == meta.ResourceVersion)
+	if from == fromNowhere || !exact && !n.begun() || from == fromRead && (exact || meta.Generation < n.specGeneration) {
+		n.specGeneration = meta.Generation
 	}
-	doubt := !trusted || older(n.version, past.version) || past.unanswered != nil && !older(past.unanswered.lock, n.version)
+	doubt := !exact || n.maybeUndone || past.version != "" && !version.AtLeast(n.version, past.version) ||
+		past.unanswered != nil && !version.Older(past.unanswered.lock, n.version)
 
-	if !doubt && past.unanswered == nil && n.generation == meta.Generation {
+	if !doubt && past.unanswered == nil && n.specGeneration == meta.Generation {
 		w.derive(obj)
 		if reflect.DeepEqual(&n.status, w.kind.Status(obj)) {
+			n.expire()
 			w.report(ctx, Event[T]{Object: obj, Outcome: Skipped})
 			return nil
 		}
 	}
 
-	a := &application[T, S]{Writer: w, client: c, obj: obj, meta: meta, note: n, noted: noted, trusted: trusted, past: past}
+	a := &application[T, S]{Writer: w, client: c, obj: obj, meta: meta, past: past, note: n, from: from, exact: exact, checked: exact}
 	outcome, err := a.run(ctx, doubt)
 	if err != nil {
 		err = fmt.Errorf("writing the status of %s %s: %w", w.kind.GVK.Kind, objectName(meta), err)
 	}
-	w.report(ctx, Event[T]{Object: obj, Outcome: outcome, Err: err, Transitions: a.transitions})
+	w.report(ctx, Event[T]{Object: obj, Outcome: outcome, Err: err, Transitions: a.reported})
 	return err
 }
 
@@ -52,18 +52,23 @@ type application[T, S any] struct {
 	client Client[T]
 	obj    *T
 	meta   *metav1.ObjectMeta
-	past   record[S]
+	past   record
 
 	note    note[S]
-	noted   bool // there is a note
-	trusted bool // and obj's status started out as the note's
+	from    origin
+	exact   bool // obj's status started out as the note's
+	checked bool // the owned parts of seen are those that the caller worked from
 
-	want        object      // obj's status
-	seen        object      // the status that the caller worked from
-	locked      snapshot[S] // the version to write over
-	stored      object      // its status
-	fresh       bool        // it was read from the server
-	transitions []Transition
+	want          object      // obj's status
+	seen          object      // the note's status
+	locked        snapshot[S] // the version to write over
+	stored        object      // its status
+	managedFields []byte      // and its managedFields, or else recent ones
+	fresh         bool        // it was read from the server
+
+	tactics
+	clockReading time.Time
+	reported     []Transition
 }
 
 func (a *application[T, S]) run(ctx context.Context, readFirst bool) (Outcome, error) {
@@ -77,31 +82,27 @@ func (a *application[T, S]) run(ctx context.Context, readFirst bool) (Outcome, e
 	}
 	a.settleUnanswered()
 
-	for tries := 0; ; {
-		p, err := a.plan(a.stored, a.want, a.note.generation)
+	for {
+		p, err := a.plan()
 		if err != nil {
 			return Refused, err
 		}
 		if p == nil {
-			a.adopt(a.locked)
+			a.adopt()
 			return Skipped, nil
 		}
-		outdated := a.note.generation < a.history.get(a.meta.UID).generation
-		switch {
-		case !a.fresh && (outdated || a.meta.UID == "" || a.locked.version == ""):
+		switch later := a.laterGeneration(); {
+		case !a.fresh && (later > 0 || a.meta.UID == "" || a.locked.version == ""):
 			// Deletion comes ahead of a conflict. And an object with no UID or
 			// version was built by hand or by a fake client, so no lock guards it.
 			err = a.refresh(ctx)
-		case outdated:
-			err = a.conflict("this writer has stored a status for a generation after %d", a.note.generation)
+		case later > 0:
+			err = a.outdated("a status for generation %d has been stored, and this one is for generation %d", later, a.note.specGeneration)
 		default:
-			if tries++; tries > 1 {
-				a.report(ctx, Event[T]{Object: a.obj, Outcome: Retried})
-			}
 			if err = a.write(ctx, p); err == nil {
 				return Written, nil
 			}
-			err = a.afterFailure(ctx, p, err, tries)
+			err = a.afterFailure(ctx, p, err)
 		}
 		if err != nil {
 			return outcomeOf(err), err
@@ -116,27 +117,36 @@ func (a *application[T, S]) start() (err error) {
 	if a.want, err = a.kind.encode(a.kind.Status(a.obj)); err != nil {
 		return err
 	}
-	a.seen = a.want // with no note, a stale copy passes only if it has nothing new
-	if a.noted {
+	if a.from != fromNowhere {
 		if a.seen, err = a.kind.encode(&a.note.status); err != nil {
 			return err
 		}
 		a.locked, a.stored = a.note.snapshot, a.seen
 	}
-	mine, _ := a.owned.split(a.kind.Schema.withDefaults(a.kind.Root, a.want, a.stored))
-	if err := a.kind.Schema.validate(a.kind.Root, mine, a.stored); err != nil {
+	a.managedFields = a.past.managedFields
+	a.patchOnly = a.past.patchOnly || a.appliedOthersFields(a.meta.ManagedFields)
+	if err := a.kind.Schema.validate(a.kind.Root, a.owned.mine(a.wanted(a.stored)), a.stored); err != nil {
 		return err
 	}
-	if a.trusted {
+	if a.exact {
 		return a.checkUnowned(a.seen)
 	}
 	return nil
 }
 
-// adopt puts a stored status into obj, and makes it the start of the next Apply.
-func (a *application[T, S]) adopt(stored snapshot[S]) {
-	*a.kind.Status(a.obj) = a.kind.clone(&stored.status)
-	a.notes.swap(a.obj, note[S]{snapshot: stored, uid: a.meta.UID, generation: a.note.generation, objectVersion: a.meta.ResourceVersion})
+// adopt puts the locked status into obj, and makes it the start of the next Apply.
+func (a *application[T, S]) adopt() {
+	*a.kind.Status(a.obj) = a.kind.clone(&a.locked.status)
+	a.note = note[S]{snapshot: a.locked, specGeneration: a.note.specGeneration}
+	a.notes.put(a.obj, a.meta, a.note)
+}
+
+// time is one reading of the clock for the whole Apply.
+func (a *application[T, S]) time() time.Time {
+	if a.clockReading.IsZero() {
+		a.clockReading = a.now()
+	}
+	return a.clockReading
 }
 
 func objectName(meta *metav1.ObjectMeta) string {

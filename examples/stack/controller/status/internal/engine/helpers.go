@@ -5,31 +5,11 @@
 package engine
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 )
 
 // This file holds small things for the generated packages.
-
-// ToApplyConfiguration copies a status into a pointer to its apply configuration.
-func ToApplyConfiguration[S, C any](status S, config **C) error {
-	data, err := json.Marshal(status)
-	if err != nil {
-		return fmt.Errorf("encoding the status: %w", err)
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(config); err != nil {
-		return fmt.Errorf("the status does not fit %T; generate the apply configurations again: %w", *config, err)
-	}
-	return nil
-}
-
-// Pointer returns a pointer to a copy of value.
-func Pointer[V any](value V) *V { return &value }
 
 // Value returns what pointer points to, or the zero value.
 func Value[V any](pointer *V) (value V) {
@@ -37,14 +17,6 @@ func Value[V any](pointer *V) (value V) {
 		value = *pointer
 	}
 	return value
-}
-
-// PointerUnlessZero is Pointer, but nil for the zero value.
-func PointerUnlessZero[V comparable](value V) *V {
-	if value == *new(V) {
-		return nil
-	}
-	return &value
 }
 
 // DropRepeats removes all but the first of the entries that match. Code that

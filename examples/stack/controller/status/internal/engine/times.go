@@ -26,17 +26,15 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 			carry(name, s.equal(n.Fields[field.Since], n.fields[field.Since], n.other[field.Since]))
 		}
 	}
-	rules := n.Condition
-	if rules == nil {
-		return
-	}
-	unchanged := n.other != nil && n.fields["status"] == n.other["status"]
-	if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
-		carry(name, unchanged)
-	}
-	for _, name := range rules.UpdateTimes {
-		if n.fields[name] == nil {
-			carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+	if rules := n.Condition; rules != nil {
+		unchanged := n.other != nil && n.fields["status"] == n.other["status"]
+		if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
+			carry(name, unchanged)
+		}
+		for _, name := range rules.UpdateTimes {
+			if n.fields[name] == nil {
+				carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+			}
 		}
 	}
 }

@@ -8,6 +8,7 @@ package ctrlclient
 import (
 	"context"
 	"errors"
+	"reflect"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,10 +25,28 @@ type Client[T any, P interface {
 }
 
 // PatchStatus patches the status subresource.
-func (c Client[T, P]) PatchStatus(ctx context.Context, key *metav1.ObjectMeta, patch types.PatchType, body []byte, opts metav1.PatchOptions) (*T, error) {
-	result := c.named(key)
-	options := &client.SubResourcePatchOptions{PatchOptions: client.PatchOptions{FieldManager: opts.FieldManager, Force: opts.Force, Raw: &opts}}
-	return result, c.Client.Status().Patch(ctx, result, client.RawPatch(patch, body), options)
+func (c Client[T, P]) PatchStatus(ctx context.Context, key *metav1.ObjectMeta, patch types.PatchType, body []byte, opts *metav1.PatchOptions) (*T, error) {
+	result, options := c.named(key), &patchOptions{raw: *opts}
+	err := c.Client.Status().Patch(ctx, result, client.RawPatch(patch, body), options)
+	if options.final != nil {
+		opts.DryRun = options.final.DryRun
+	}
+	return result, err
+}
+
+// patchOptions passes the engine's options on, and sees what wrappers of the client add to them.
+type patchOptions struct {
+	raw   metav1.PatchOptions
+	final *client.SubResourcePatchOptions
+}
+
+func (o *patchOptions) ApplyToSubResourcePatch(target *client.SubResourcePatchOptions) {
+	o.final = target
+	target.FieldManager, target.Force, target.Raw = o.raw.FieldManager, o.raw.Force, &o.raw
+	// From v0.19 to v0.21 this field, which earlier versions lack, overrides Raw even when it is empty.
+	if field := reflect.ValueOf(&target.PatchOptions).Elem().FieldByName("FieldValidation"); field.IsValid() && o.raw.FieldValidation != "" {
+		field.SetString(o.raw.FieldValidation)
+	}
 }
 
 // GetStatus reads the status subresource.

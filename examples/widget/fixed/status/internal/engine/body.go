@@ -5,11 +5,8 @@
 package engine
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -57,44 +54,4 @@ func fitsYAML(value any) bool {
 		return !slices.ContainsFunc(value, func(v any) bool { return !fitsYAML(v) })
 	}
 	return true
-}
-
-// jsonPatchBody returns a JSON patch that carries out p, locked on a
-// resourceVersion. Unlike a merge patch it can hold a null.
-func (s Schema) jsonPatchBody(root Shape, lock string, p *plan) []byte {
-	var ops []any
-	set := func(path string, value any) { ops = append(ops, object{"op": "add", "path": path, "value": value}) }
-	remove := func(path string) {
-		set(path, object{}) // a zero value may not be there, and removing nothing is an error
-		ops = append(ops, object{"op": "remove", "path": path})
-	}
-	if lock != "" {
-		set("/metadata/resourceVersion", lock)
-	}
-	switch {
-	case p.next == nil, len(p.next) == 0 && !root.Pointer && !root.Required && root.Default == "":
-		remove("/status")
-	case p.blank:
-		set("/status", p.next)
-	default:
-		both := maps.Clone(p.next)
-		maps.Copy(both, p.stored)
-		for _, name := range slices.Sorted(maps.Keys(both)) {
-			path := "/status/" + pointerEscaper.Replace(name)
-			if value, keep := p.next[name]; !keep {
-				remove(path)
-			} else if old, had := p.stored[name]; !had || !s.equal(s.child(root, name), old, value) {
-				set(path, value)
-			}
-		}
-	}
-	return marshal(ops)
-}
-
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
-
-// marshal encodes a wire form. That came from JSON, so it cannot fail.
-func marshal(wire any) []byte {
-	data, _ := json.Marshal(wire)
-	return data
 }

@@ -20,7 +20,9 @@ func (s Schema) equal(shape Shape, a, b any) bool {
 	case []any:
 		b, ok := b.([]any)
 		same := func(a, b any) bool { return s.equal(shape.entry(), a, b) }
-		if ok && (shape.Merged || s[shape.entry().Struct].Condition != nil) {
+		unordered := shape.Merged
+		unordered = unordered || s[shape.entry().Struct].Condition != nil
+		if ok && unordered {
 			return maps.EqualFunc(shape.byLabel(a), shape.byLabel(b), same)
 		}
 		return ok && slices.EqualFunc(a, b, same)
@@ -57,38 +59,58 @@ func (s Schema) differingKey(shape Shape, a, b object) (string, bool) {
 	return "", false
 }
 
-// missing returns the path of a field or entry that from has and to lacks, or "".
-func (s Schema) missing(shape Shape, path string, from, to any) string {
+// accountsFor reports whether want holds every change between base and stored.
+func (s Schema) accountsFor(shape Shape, want, base, stored any) bool {
+	if s.equal(shape, stored, base) || s.equal(shape, stored, want) {
+		return true
+	}
+	if shape.Keys != nil {
+		shape, want, base, stored = Shape{Map: shape.List}, shape.byLabel(want), shape.byLabel(base), shape.byLabel(stored)
+	}
+	if shape.Struct == "" && shape.Map == nil {
+		return false
+	}
+	wanted, _ := want.(object)
+	before, _ := base.(object)
+	after, _ := stored.(object)
+	for _, name := range keysOf(before, after) {
+		if !s.accountsFor(s.child(shape, name), wanted[name], before[name], after[name]) {
+			return false
+		}
+	}
+	return true
+}
+
+// keysOf returns the keys that are in a or b, sorted.
+func keysOf(a, b object) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// removes reports whether from has a field or entry that to lacks.
+func (s Schema) removes(shape Shape, from, to any) bool {
 	switch from := from.(type) {
 	case object:
 		to, _ := to.(object)
-		if from != nil && to == nil {
-			return path
-		}
-		for _, name := range slices.Sorted(maps.Keys(from)) {
-			other, ok := to[name]
-			if !ok {
-				return path + "." + name
-			}
-			if lost := s.missing(s.child(shape, name), path+"."+name, from[name], other); lost != "" {
-				return lost
+		for name, value := range from {
+			if other, ok := to[name]; !ok || s.removes(s.child(shape, name), value, other) {
+				return true
 			}
 		}
+		return from != nil && to == nil
 	case []any:
+		list, _ := to.([]any)
 		others := shape.byLabel(to)
 		for i, label := range shape.labels(from) {
-			at := path + "[" + label + "]"
 			other, ok := others[label]
 			// The list may be a set, which an apply only adds to.
-			if list, _ := to.([]any); !ok || isScalar(from[i]) && from[i] != other && !slices.Contains(list, from[i]) {
-				return at
-			}
-			if lost := s.missing(shape.entry(), at, from[i], other); lost != "" {
-				return lost
+			if !ok || isScalar(from[i]) && from[i] != other && !slices.Contains(list, from[i]) || s.removes(shape.entry(), from[i], other) {
+				return true
 			}
 		}
 	}
-	return ""
+	return false
 }
 
 func isScalar(value any) bool {

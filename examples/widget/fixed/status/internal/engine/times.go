@@ -21,22 +21,15 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 			delete(n.fields, name)
 		}
 	}
-	for name, field := range n.Fields {
-		if field.Since != "" {
-			carry(name, s.equal(n.Fields[field.Since], n.fields[field.Since], n.other[field.Since]))
+	if rules := n.Condition; rules != nil {
+		unchanged := n.other != nil && n.fields["status"] == n.other["status"]
+		if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
+			carry(name, unchanged)
 		}
-	}
-	rules := n.Condition
-	if rules == nil {
-		return
-	}
-	unchanged := n.other != nil && n.fields["status"] == n.other["status"]
-	if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
-		carry(name, unchanged)
-	}
-	for _, name := range rules.UpdateTimes {
-		if n.fields[name] == nil {
-			carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+		for _, name := range rules.UpdateTimes {
+			if n.fields[name] == nil {
+				carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+			}
 		}
 	}
 }
@@ -52,12 +45,6 @@ func (s Schema) stampTimes(n node, now time.Time) {
 			layout = metav1.RFC3339Micro
 		}
 		n.fields[name] = now.UTC().Format(layout)
-	}
-	for name, field := range n.Fields {
-		// A sibling that never had a value has never changed.
-		if field.Since != "" && (field.Required || n.fields[field.Since] != nil || n.other[field.Since] != nil) {
-			stamp(name)
-		}
 	}
 	if n.Condition != nil {
 		stamp(n.Condition.TransitionTime)

@@ -22,8 +22,8 @@ func Typed[T any](c Clientset[T]) Client[T] { return typed[T]{c} }
 
 type typed[T any] struct{ client Clientset[T] }
 
-func (t typed[T]) PatchStatus(ctx context.Context, key *metav1.ObjectMeta, patch types.PatchType, body []byte, opts metav1.PatchOptions) (*T, error) {
-	return t.client.Patch(ctx, key.Name, patch, body, opts, "status")
+func (t typed[T]) PatchStatus(ctx context.Context, key *metav1.ObjectMeta, patch types.PatchType, body []byte, opts *metav1.PatchOptions) (*T, error) {
+	return t.client.Patch(ctx, key.Name, patch, body, *opts, "status")
 }
 
 func (t typed[T]) GetStatus(ctx context.Context, key *metav1.ObjectMeta) (*T, error) {

@@ -9,13 +9,14 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
 // ConditionRules describes a condition struct.
 type ConditionRules struct {
 	Type, Status, Reason Text
-	MaxMessage           int      // in runes
+	MaxMessage           int      // in runes, or for a built-in kind in bytes
 	TransitionTime       string   // the JSON name of the field, if there is one
 	UpdateTimes          []string // times that move with any change, unless the caller sets them
 }
@@ -80,9 +81,13 @@ func (n node) validate() error {
 
 // cutMessage shortens a condition's message to what the server takes.
 // encoding/json has already replaced invalid UTF-8.
-func (n node) cutMessage() {
+func (n node) cutMessage(inBytes bool) {
 	message, _ := n.fields["message"].(string)
 	if n.Condition == nil || len(message) <= n.Condition.MaxMessage || message == n.other["message"] {
+		return
+	}
+	if inBytes {
+		n.fields["message"] = strings.ToValidUTF8(message[:n.Condition.MaxMessage], "")
 		return
 	}
 	runes := []rune(message)

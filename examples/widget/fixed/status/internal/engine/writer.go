@@ -5,18 +5,22 @@
 // Package engine writes the status of Kubernetes objects for the generated
 // packages next to it.
 //
-// Every write is locked on a resourceVersion whose status the writer knows, so
-// it knows exactly what the write replaces. Begin notes that version and status
-// (notes.go), catching up with the writer's own last write (history.go). Apply
-// (apply.go) works out the next status (plan.go) and sends it (body.go). If the
-// lock fails it reads the object (requests.go), and tries again provided that the
-// owned parts are still as the caller saw them (checks.go).
+// Begin notes the status that the caller starts from (notes.go), catching up with
+// the writer's own last write (history.go). Apply (apply.go) works out the next
+// status (plan.go) and sends it (requests.go) under a lock, so that it knows what
+// the write replaces. The lock is the resourceVersion of a server-side apply
+// (body.go), or, where others keep moving that, tests of the owned parts in a
+// JSON patch (patch.go). If the lock fails, Apply reads the object and tries
+// again, provided that the owned parts are still as the caller saw them (checks.go).
 package engine
 
 import (
 	"context"
 	"reflect"
+	"sync/atomic"
 	"time"
+
+	"github.com/statuskit/statuskit/examples/widget/fixed/status/internal/version"
 )
 
 // Writer writes the status, of type S, of objects of type T.
@@ -25,13 +29,14 @@ type Writer[T, S any] struct {
 	kind    *Kind[T, S]
 	manager string
 	notes   notes[T, S]
-	history history[S]
+	history *history
 }
 
 type settings[T any] struct {
-	owned ownership
-	clock func() time.Time
-	hooks []func(context.Context, Event[T])
+	owned            ownership
+	manualGeneration bool
+	clock            func() time.Time
+	hooks            []func(context.Context, Event[T])
 }
 
 // Option configures a Writer.
@@ -40,11 +45,25 @@ type Option[T any] func(*settings[T])
 // Owns limits a Writer to parts of the status.
 func Owns[T any](parts ...Part[T]) Option[T] {
 	return func(s *settings[T]) {
-		s.owned.partial = true
+		s.owned.listed = true
 		for _, part := range parts {
-			s.owned.selectors = append(s.owned.selectors, part.selectors...)
+			s.owned.included = append(s.owned.included, part.selectors...)
 		}
 	}
+}
+
+// OwnsAllExcept takes parts away from what a Writer owns.
+func OwnsAllExcept[T any](parts ...Part[T]) Option[T] {
+	return func(s *settings[T]) {
+		for _, part := range parts {
+			s.owned.excluded = append(s.owned.excluded, part.selectors...)
+		}
+	}
+}
+
+// WithManualObservedGeneration leaves status.observedGeneration to the caller.
+func WithManualObservedGeneration[T any]() Option[T] {
+	return func(s *settings[T]) { s.manualGeneration = true }
 }
 
 // WithClock makes now the source of every transition time.
@@ -59,39 +78,51 @@ func WithHook[T any](hook func(context.Context, Event[T])) Option[T] {
 
 // NewWriter returns a Writer that writes as the given field manager.
 func NewWriter[T, S any](kind *Kind[T, S], manager string, opts ...Option[T]) *Writer[T, S] {
-	w := &Writer[T, S]{kind: kind, manager: manager}
+	w := &Writer[T, S]{kind: kind, manager: manager, history: newHistory()}
 	for _, opt := range opts {
 		opt(&w.settings)
 	}
-	w.owned.includeTimes(kind.Schema[kind.Root.Struct])
 	return w
 }
+
+// maxLag is how long a cache may stay behind a write before the Writer asks
+// whether the write is still there. A restore of etcd looks just like lag.
+const maxLag = 10 * time.Second
 
 // Begin catches obj up with the writer's last write and notes its status.
 func (w *Writer[T, S]) Begin(obj *T) {
 	meta, status := w.kind.Meta(obj), w.kind.Status(obj)
-	n := note[S]{uid: meta.UID, generation: meta.Generation, begun: true}
-
+	previous, from := w.notes.find(obj, meta)
 	past := w.history.get(meta.UID)
-	caughtUp := older(meta.ResourceVersion, past.version)
-	if caughtUp {
-		n.snapshot = past.snapshot
-		*status = w.kind.clone(&past.status)
-		if !older(meta.ResourceVersion, past.aloneSince) {
+	n := note[S]{specGeneration: meta.Generation, applied: new(atomic.Bool)}
+
+	if past.supersedes(meta.ResourceVersion) && past.decode(&n.status) {
+		n.revision = past.revision
+		n.maybeUndone = w.now().Sub(past.confirmed) > maxLag || from != fromNote && version.Older(meta.ResourceVersion, past.newestRead)
+		*status = w.kind.clone(&n.status)
+		if version.AtLeast(meta.ResourceVersion, past.aloneSince) || w.kind.digest(obj) == past.digest {
 			// An Update keeps the server's managedFields if it sends none.
 			meta.ResourceVersion, meta.ManagedFields = past.version, nil
 		}
-	} else {
-		n.snapshot = w.kind.snapshot(obj)
+		w.notes.put(obj, meta, n)
+		return
 	}
-	n.objectVersion = meta.ResourceVersion
 
-	previous, again := w.notes.swap(obj, n)
-	if again && !caughtUp && previous.objectVersion == n.objectVersion && !reflect.DeepEqual(&previous.status, status) {
-		// A second Begin with no read before it: obj holds unsaved changes.
-		n.unverified = true
-		w.notes.swap(obj, n)
+	n.version, n.generation, n.status = meta.ResourceVersion, meta.Generation, w.kind.clone(status)
+	switch {
+	case n.version == past.version:
+		n.digest = past.digest
+	case past.contention > 0:
+		n.digest = w.kind.digest(obj)
 	}
+	if from != fromNote && past.version != "" && !version.AtLeast(past.newestRead, n.version) {
+		w.history.edit(meta.UID, func(r *record) { r.newestRead = n.version })
+	}
+	if from != fromNowhere && previous.objectVersion == n.version && !reflect.DeepEqual(&previous.status, status) {
+		// A second Begin, perhaps with no read before it: obj may hold unsaved changes.
+		n.snapshot, n.unverified = previous.snapshot, true
+	}
+	w.notes.put(obj, meta, n)
 }
 
 func (w *Writer[T, S]) now() time.Time {

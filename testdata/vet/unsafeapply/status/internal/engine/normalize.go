@@ -4,11 +4,6 @@
 
 package engine
 
-import (
-	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
-)
-
 // prune rewrites what encoding/json produced into what the server takes: it
 // drops nulls and optional fields that are empty, and turns a nil list or map
 // that must be there into an empty one.
@@ -70,46 +65,4 @@ func (s Schema) isZero(shape Shape, value any) bool {
 		return true
 	}
 	return value == nil || value == "" || value == false || value == int64(0)
-}
-
-// withDefaults returns a copy of status in which the fields that it leaves out,
-// and stored has, hold their defaults. Otherwise leaving one out would look like
-// a removal every time. The other defaults are the server's to fill in: its CRD
-// may not have those fields.
-func (s Schema) withDefaults(root Shape, status, stored object) object {
-	status = runtime.DeepCopyJSON(status)
-	// Keys come first, as they pair entries with stored ones.
-	s.walk(root, "", status, nil, func(n node) {
-		for name, field := range n.Fields {
-			list, _ := n.fields[name].([]any)
-			for _, entry := range list {
-				for _, key := range field.Keys {
-					fields, _ := entry.(object)
-					setDefault(fields, key, s.child(field.entry(), key))
-				}
-			}
-		}
-	})
-	s.restoreDefaults(root, status, stored)
-	return status
-}
-
-func (s Schema) restoreDefaults(shape Shape, value, stored any) {
-	s.walk(shape, "", value, stored, func(n node) {
-		for name, old := range n.other {
-			if setDefault(n.fields, name, n.Fields[name]) {
-				s.restoreDefaults(n.Fields[name], n.fields[name], old)
-			}
-		}
-	})
-}
-
-// setDefault reports whether the field was absent and has got a default.
-func setDefault(fields object, name string, field Shape) bool {
-	var value any
-	if _, set := fields[name]; set || fields == nil || field.Default == "" || utiljson.Unmarshal([]byte(field.Default), &value) != nil {
-		return false
-	}
-	fields[name] = value
-	return true
 }

@@ -20,8 +20,10 @@ type Schema map[string]Struct
 
 // Struct describes a Go struct.
 type Struct struct {
-	Fields    map[string]Shape // by JSON name, leaving out those with the zero Shape
-	Condition *ConditionRules  // nil unless the struct is a condition
+	// Fields are by JSON name. Below the status itself, those with the zero Shape are left out.
+	Fields map[string]Shape
+	// Condition is nil unless the struct is a condition.
+	Condition *ConditionRules
 }
 
 // Shape describes a value. The zero Shape is an optional scalar, or JSON whose

@@ -35,7 +35,7 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 		carry(name, unchanged)
 	}
 	for _, name := range rules.UpdateTimes {
-		if n.fields[name] == nil {
+		if noTime(n.fields[name]) {
 			carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
 		}
 	}
@@ -44,7 +44,7 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 // stampTimes sets the times that are missing.
 func (s Schema) stampTimes(n node, now time.Time) {
 	stamp := func(name string) {
-		if name == "" || n.fields[name] != nil {
+		if name == "" || !noTime(n.fields[name]) {
 			return
 		}
 		layout := time.RFC3339
@@ -65,6 +65,25 @@ func (s Schema) stampTimes(n node, now time.Time) {
 			stamp(name)
 		}
 	}
+}
+
+// noTime reports whether value is the wire form of a zero metav1.Time, string or time.Time.
+func noTime(value any) bool { return value == nil || value == "" || value == "0001-01-01T00:00:00Z" }
+
+// WrapTime sets a field whose JSON is that of a time, whatever its Go type.
+func WrapTime[W any](field *W, t time.Time) {
+	var wrapped W
+	if !t.IsZero() {
+		_ = convert(t.UTC().Format(metav1.RFC3339Micro), &wrapped) // if this fails, the Writer fills the time in
+	}
+	*field = wrapped
+}
+
+// UnwrapTime reads a field that WrapTime can set.
+func UnwrapTime[W any](field *W) time.Time {
+	var text string
+	_ = convert(field, &text) // leaves "", which is no time
+	return ParseTime(text)
 }
 
 // ParseTime reads a time as the API writes it. Anything else is the zero time.

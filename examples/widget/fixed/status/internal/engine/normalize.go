@@ -33,7 +33,7 @@ func (s Schema) prune(shape Shape, value any) {
 			case v == nil && needed && field.empty() != nil:
 				value[name] = field.empty()
 			case v == nil && needed && field.Nullable:
-			case v == nil, field.OmitZero && (v == "" || v == int64(0)), !needed && !isScalar(v) && s.isZero(field, v):
+			case v == nil, field.OmitZero && (v == "" || v == int64(0) || v == false), !needed && !isScalar(v) && s.isZero(field, v):
 				delete(value, name)
 			}
 		}

@@ -18,9 +18,11 @@ import (
 	"github.com/statuskit/statuskit/test/apiserver"
 	otherv1 "github.com/statuskit/statuskit/test/gen/api/client/v1"
 	markedv1 "github.com/statuskit/statuskit/test/gen/api/marked/v1"
+	rulesv1 "github.com/statuskit/statuskit/test/gen/api/rules/v1"
 	shapesv1 "github.com/statuskit/statuskit/test/gen/api/shapes/v1"
 	shapesv2 "github.com/statuskit/statuskit/test/gen/api/shapes/v2"
 	theirsv1 "github.com/statuskit/statuskit/test/gen/api/theirs/v1"
+	wrappedv1 "github.com/statuskit/statuskit/test/gen/api/wrapped/v1"
 )
 
 func TestMain(m *testing.M) { apiserver.Main(m, "crd") }
@@ -40,6 +42,8 @@ func newScheme() *runtime.Scheme {
 	add("shapes", "v1", &shapesv1.Everything{}, &shapesv1.Optional{}, &shapesv1.Bare{}, &shapesv1.Strict{}, &shapesv1.Fleet{}, &shapesv1.Tree{})
 	add("shapes", "v2", &shapesv2.Everything{})
 	add("other", "v1", &otherv1.Legacy{}, &otherv1.Timeless{}, &otherv1.Bare{})
+	add("rules", "v1", &rulesv1.Picky{}, &rulesv1.Waiting{}, &rulesv1.Gate{})
+	add("wrapped", "v1", &wrappedv1.Volatile{}, &wrappedv1.Stamped{})
 	add("marked", "v1", &markedv1.Service{})
 	add("theirs", "v1", &theirsv1.Operator{})
 	return scheme

@@ -118,7 +118,10 @@ func (f *file) load(field *model.Field, expr *jen.Statement) *jen.Statement {
 
 // loadTime is the field's value as a time.Time.
 func (f *file) loadTime(field *model.Field, expr *jen.Statement) *jen.Statement {
-	if field.Time == model.NotTime {
+	switch {
+	case field.Wrapped:
+		return f.engine("UnwrapTime").Call(jen.Op("&").Add(expr))
+	case field.Time == model.NotTime:
 		return f.engine("ParseTime").Call(f.convert(f.load(field, expr), field.Type, stringType))
 	}
 	return f.load(field, expr).Dot("Time")

@@ -129,21 +129,36 @@ func (c conditionList) set() {
 		if c.fields.UpdateTimes != nil {
 			g.If(anyChange).BlockFunc(func(g *jen.Group) {
 				for _, field := range c.fields.UpdateTimes {
-					zero := c.typ(field.Type).Values()
-					if field.Pointer {
-						zero = jen.Nil()
-					}
-					g.Add(of(field)).Op("=").Add(zero).Comment("for the Writer to fill in")
+					g.Add(c.clearTime(field)).Comment("for the Writer to fill in")
 				}
 			})
 		}
 		if field := c.fields.TransitionTime; field != nil {
-			g.If(changed).Block(of(field).Op("=").Add(c.store(field, c.now(field))))
+			g.If(changed).Block(c.stampTime(field))
 		}
 		for _, statement := range assign {
 			g.Add(statement)
 		}
 	})
+}
+
+func (c conditionList) clearTime(field *model.Field) jen.Code {
+	switch {
+	case field.Pointer:
+		return of(field).Op("=").Nil()
+	case field.Wrapped:
+		return c.engine("WrapTime").Call(jen.Op("&").Add(of(field)), timeType().Values())
+	case field.Time == model.NotTime:
+		return of(field).Op("=").Lit("")
+	}
+	return of(field).Op("=").Add(c.typ(field.Type)).Values()
+}
+
+func (c conditionList) stampTime(field *model.Field) jen.Code {
+	if field.Wrapped {
+		return c.engine("WrapTime").Call(jen.Op("&").Add(of(field)), jen.Qual("time", "Now").Call())
+	}
+	return of(field).Op("=").Add(c.store(field, c.now(field)))
 }
 
 func (c conditionList) now(field *model.Field) jen.Code {

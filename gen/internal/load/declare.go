@@ -11,7 +11,7 @@ import (
 
 // declarations checks a kind's markers about conditions against its condition struct.
 type declarations struct {
-	*source
+	*shapes
 	kind      *model.Kind
 	condition *model.Condition
 	types     map[string]token.Position
@@ -24,17 +24,17 @@ var (
 	rolloutReasons = []string{"Pending", "Serving", "NotServing", "AtTarget", "RollingOut", "AsExpected", "WithinGracePeriod", "Error"}
 )
 
-func (s *source) declare(kind *model.Kind, all []placed) {
+func (b *shapes) declare(kind *model.Kind, all []placed) {
 	all = slices.DeleteFunc(all, placed.OnField)
 	if len(all) == 0 {
 		return
 	}
 	list := kind.Status.Struct.Conditions()
 	if list == nil || list.Condition().Reason == nil || !model.Nameable(list.List.Type) {
-		s.errorf(all[0].pos, "the status of %s needs a list of conditions with a type, a status and a reason", kind.Name())
+		b.errorf(all[0].pos, "the status of %s needs a list of conditions with a type, a status and a reason", kind.Name())
 		return
 	}
-	d := &declarations{source: s, kind: kind, condition: list.Condition(), types: map[string]token.Position{}}
+	d := &declarations{shapes: b, kind: kind, condition: list.Condition(), types: map[string]token.Position{}}
 	d.check(all[0].pos, "status", d.condition.Status, "True", "False", "Unknown")
 
 	var summaries []model.Summary
@@ -42,7 +42,7 @@ func (s *source) declare(kind *model.Kind, all []placed) {
 		switch m := p.Marker.(type) {
 		case marker.Condition:
 			if len(m.Reasons) == 0 {
-				s.errorf(p.pos, "reasons must list at least one")
+				b.errorf(p.pos, "reasons must list at least one")
 			}
 			d.add(p.pos, m.Type, slices.Concat(m.Reasons, pendingReasons))
 			kind.Declared = append(kind.Declared, model.Declared{Pos: p.pos, Type: m.Type, GoName: m.Name, Doc: m.Doc, Reasons: m.Reasons})
@@ -55,7 +55,7 @@ func (s *source) declare(kind *model.Kind, all []placed) {
 			summaries = append(summaries, summary)
 		case marker.Rollout:
 			if d.condition.TransitionTime == nil {
-				s.errorf(p.pos, "a rollout needs conditions with a lastTransitionTime")
+				b.errorf(p.pos, "a rollout needs conditions with a lastTransitionTime")
 			}
 			for _, name := range slices.Concat(model.RolloutTypes, []string{model.RolloutFailing}) {
 				d.add(p.pos, name, rolloutReasons)
@@ -76,8 +76,9 @@ func (d *declarations) add(pos token.Position, conditionType string, reasons []s
 }
 
 func (d *declarations) check(pos token.Position, what string, field *model.Field, values ...string) {
+	text := schemaOf(field.Type, d.stated[field]).text()
 	for _, value := range values {
-		if err := field.Text.Check(value); err != nil {
+		if err := text.Check(value); err != nil {
 			d.errorf(pos, "the server would reject the %s %q: %w", what, value, err)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/statuskit/statuskit/gen/internal/marker"
 	"github.com/statuskit/statuskit/gen/internal/model"
 )
@@ -66,6 +68,9 @@ func conditionOf(list *model.Field) *model.Condition {
 			c.UpdateTimes = append(c.UpdateTimes, f)
 		}
 	}
+	if f := usable("lastUpdateTime", types.IsString); f != nil {
+		c.UpdateTimes = append(c.UpdateTimes, f)
+	}
 	named := strings.Contains(strings.ToLower(list.JSON+" "+s.Name), "condition")
 	if c.Type == nil || c.Status == nil || c.Type.Pointer || !named && c.TransitionTime == nil {
 		return nil
@@ -111,7 +116,7 @@ func (b *shapes) markSince(m markedField, since marker.Since) {
 	switch {
 	case of == nil:
 	case m.field.Time == model.NotTime:
-		b.errorf(m.pos, "%s must be a metav1.Time or metav1.MicroTime, or a pointer to one, not %s", m.field.GoName, typeString(m.field.Type))
+		b.errorf(m.pos, "%s must be a metav1.Time, a metav1.MicroTime or a wrapper of one, or a pointer to that, not %s", m.field.GoName, typeString(m.field.Type))
 	case m.field.Since != "":
 		b.errorf(m.pos, "%s already holds when %s changed (%s)", m.field.GoName, m.field.Since, m.field.SincePos)
 	default:
@@ -123,20 +128,25 @@ func (b *shapes) markSince(m markedField, since marker.Since) {
 }
 
 func (b *shapes) markList(m markedField, list marker.List) {
+	var own model.Value
+	setKeys(&own, b.stated[m.field])
 	switch {
 	case m.field.List == nil || m.field.List.Struct == nil:
 		b.errorf(m.pos, "%s is not a list of structs", m.field.GoName)
-	case m.field.Merged:
+	case own.Merged:
 		b.errorf(m.pos, "%s has keys already, from +listMapKey", m.field.GoName)
 	case len(list.Keys) == 0:
 		b.errorf(m.pos, "keys must name at least one field")
 	default:
-		m.field.Keys = nil
+		var keys []string
 		for _, name := range list.Keys {
-			if key := b.sibling(m.field.List.Struct, name, m.pos); key != nil && !slices.Contains(m.field.Keys, key.JSON) {
-				m.field.Keys = append(m.field.Keys, key.JSON)
+			if key := b.sibling(m.field.List.Struct, name, m.pos); key != nil && !slices.Contains(keys, key.JSON) {
+				keys = append(keys, key.JSON)
 			}
 		}
+		// The engine can count on the server's merging only if both go by the same keys.
+		m.field.Merged = m.field.Merged && sets.New(keys...).Equal(sets.New(m.field.Keys...))
+		m.field.Keys = keys
 	}
 }
 

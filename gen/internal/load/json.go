@@ -16,8 +16,10 @@ type jsonField struct {
 	name      string
 	tagged    bool // the tag gives the name
 	omitEmpty bool
+	inline    bool // to controller-gen, so the CRD lacks it, though it is not embedded
 	depth     int
 	access    model.Access
+	hides     []jsonField // of the same name, in embedded structs
 }
 
 // jsonFields returns the fields that encoding/json encodes for a struct, in order.
@@ -46,6 +48,7 @@ func jsonFields(t types.Type) []jsonField {
 				access.Selector = shortest(t, v, access.Selector)
 				all = append(all, jsonField{
 					Var: v, name: cmp.Or(options[0], v.Name()), tagged: options[0] != "", depth: len(outer), access: access,
+					inline:    tag != "" && options[0] == "" || slices.Contains(options[1:], "inline"),
 					omitEmpty: slices.Contains(options[1:], "omitempty") || slices.Contains(options[1:], "omitzero"),
 				})
 			}
@@ -58,6 +61,9 @@ func jsonFields(t types.Type) []jsonField {
 		hidden := false
 		for j, rival := range all {
 			hidden = hidden || i != j && rival.name == f.name && (rival.depth < f.depth || rival.depth == f.depth && (rival.tagged || !f.tagged))
+			if rival.name == f.name && rival.depth > f.depth {
+				f.hides = append(f.hides, rival)
+			}
 		}
 		if !hidden {
 			visible = append(visible, f)
@@ -83,9 +89,22 @@ func deref(t types.Type) (elem types.Type, pointer bool) {
 
 // encodesItself reports whether t has a JSON form that its structure does not show.
 func encodesItself(t types.Type) bool {
-	return slices.ContainsFunc([]string{"MarshalJSON", "MarshalText"}, func(name string) bool {
-		method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		_, ok := method.(*types.Func)
-		return ok
-	})
+	return method(t, "MarshalJSON") != nil || method(t, "MarshalText") != nil
+}
+
+func encodesAsText(t types.Type) bool {
+	return method(t, "MarshalJSON") == nil && method(t, "MarshalText") != nil
+}
+
+// method returns an exported method of t or *t, or nil.
+func method(t types.Type, name string) *types.Func {
+	found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	fn, _ := found.(*types.Func)
+	return fn
+}
+
+// isBytes reports whether t is a slice that JSON holds as a string.
+func isBytes(t types.Type) bool {
+	slice, ok := t.Underlying().(*types.Slice)
+	return ok && types.Identical(slice.Elem().Underlying(), types.Typ[types.Byte])
 }

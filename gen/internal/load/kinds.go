@@ -61,7 +61,7 @@ func (s *source) kind(c *candidate, external []placed) *model.Kind {
 	if c.Type.Pkg().Name() == "main" {
 		s.errorf(c.Pos, "%s is in package main, which cannot be imported", c.Name())
 	}
-	b := &shapes{source: s, structs: map[string]*model.Struct{}, names: map[string]bool{}, open: map[string]bool{}}
+	b := &shapes{source: s, structs: map[string]*model.Struct{}, names: map[string]bool{}, open: map[string]bool{}, stated: map[*model.Field][]layer{}}
 	c.Status = b.field(c.status)
 	if c.Status.Struct == nil || !model.Nameable(c.Status.Type) || len(c.Status.Pointers)+len(c.Meta.Pointers) > 0 {
 		s.errorf(c.Status.Pos, "unsupported type %s: the status must be an exported struct with no JSON encoding of its own, or a pointer to one",
@@ -70,7 +70,7 @@ func (s *source) kind(c *candidate, external []placed) *model.Kind {
 	}
 	_, own := s.markersOf(c.Type)
 	b.finish(c.Kind, external)
-	s.declare(c.Kind, slices.Concat(own, external))
+	b.declare(c.Kind, slices.Concat(own, external))
 	return c.Kind
 }
 

@@ -169,21 +169,25 @@ func noKinds(src *source, roots []*loader.Package) error {
 	return errors.New(roots[0].ID + ": build constraints exclude all Go files; try -tags")
 }
 
-// serialized keeps the type checker from following references that JSON does not.
+// serialized keeps the type checker from following references that JSON does
+// not. A wrapper's MarshalJSON may use a time that has no tag.
 func serialized(node ast.Node) bool {
 	switch node := node.(type) {
 	case *ast.InterfaceType, *ast.FuncType:
 		return false
 	case *ast.Field:
 		tag, tagged := loader.ParseAstTag(node.Tag).Lookup("json")
-		return tagged && tag != "-" || !tagged && len(node.Names) == 0
+		return tagged && tag != "-" || !tagged && len(node.Names) == 0 || strings.HasSuffix(lastName(node.Type), "Time")
 	}
 	return true
 }
 
 // isMeta reports whether t is the named type of apimachinery's meta/v1.
 func isMeta(t types.Type, name string) bool {
+	return isNamed(t, "k8s.io/apimachinery/pkg/apis/meta/v1", name)
+}
+
+func isNamed(t types.Type, path, name string) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil &&
-		loader.NonVendorPath(named.Obj().Pkg().Path()) == "k8s.io/apimachinery/pkg/apis/meta/v1"
+	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil && loader.NonVendorPath(named.Obj().Pkg().Path()) == path
 }

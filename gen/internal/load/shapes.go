@@ -1,16 +1,10 @@
 package load
 
 import (
-	"encoding/json"
-	"fmt"
 	"go/types"
-	"maps"
-	"regexp"
-	"slices"
 	"strconv"
 
 	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
-	"sigs.k8s.io/controller-tools/pkg/markers"
 
 	"github.com/statuskit/statuskit/gen/internal/model"
 )
@@ -23,6 +17,7 @@ type shapes struct {
 	names   map[string]bool
 	open    map[string]bool // named lists and maps that are being described
 	marked  []markedField
+	stated  map[*model.Field][]layer
 }
 
 type markedField struct {
@@ -35,42 +30,27 @@ func (b *shapes) field(jf jsonField) *model.Field {
 	own, _ := b.markersOf(jf.Var)
 	f := &model.Field{Access: jf.access, Pos: b.fset.Position(jf.Pos()), JSON: jf.name, GoName: jf.Name()}
 	f.Value = b.value(jf.Type(), jf)
-	if has(own, "kubebuilder:validation:Schemaless") {
+	if has(own, crdmarkers.SchemalessName) {
 		f.Value = model.Value{Type: f.Type, Pointer: f.Pointer}
 	}
 
-	switch {
-	case has(own, "kubebuilder:validation:Optional"):
-	case has(own, "kubebuilder:validation:Required"):
-		f.Required = true
-	case has(own, "optional", "k8s:optional"):
-	case has(own, "required", "k8s:required"):
-		f.Required = true
-	default:
-		f.Required = !jf.omitEmpty && !has(b.packageMarkers(jf.Pkg()), "kubebuilder:validation:Optional")
-	}
-	f.Nullable = has(own, "nullable")
-	f.Default = defaultJSON(own, f.List != nil)
-
-	all := b.typeMarkers(f.Type)
-	maps.Copy(all, own)
-	f.Text = textRules(all)
-	f.OmitZero = !f.Required && !f.Pointer && !jf.omitEmpty && rejectsZero(f, all)
+	layers := b.fieldLayers(jf)
+	schema := schemaOf(f.Type, layers)
+	f.Required, f.Nullable, f.Default, f.Text = b.required(jf), schema.Nullable, schema.defaultJSON(), schema.text()
+	omitted := jf.omitEmpty && !isStruct(f.Type) // omitempty does nothing for a struct, whatever its JSON form
+	f.OmitZero = !f.Required && !f.Pointer && !omitted && f.Time == model.NotTime && schema.rejectsZero()
 	if f.List != nil {
-		setKeys(&f.Value, all)
+		setKeys(&f.Value, layers)
 	}
+	b.stated[f] = stated(layers)
 	return f
 }
 
 func (b *shapes) value(t types.Type, at jsonField) model.Value {
 	var v model.Value
 	v.Type, v.Pointer = deref(t)
-	switch {
-	case isMeta(v.Type, "Time"):
-		v.Time = model.Time
-	case isMeta(v.Type, "MicroTime"):
-		v.Time = model.MicroTime
-	}
+	v.Time = b.timeType(v.Type)
+	v.Wrapped = v.Time != model.NotTime && !isMeta(v.Type, "Time") && !isMeta(v.Type, "MicroTime")
 	id := types.TypeString(types.Unalias(v.Type), nil)
 	if encodesItself(v.Type) || b.open[id] {
 		return v
@@ -83,7 +63,7 @@ func (b *shapes) value(t types.Type, at jsonField) model.Value {
 		}
 		value := b.value(elem, at)
 		if value.List != nil {
-			setKeys(&value, b.typeMarkers(value.Type))
+			setKeys(&value, b.typeLayers(value.Type, at.Pkg()))
 		}
 		return &value
 	}
@@ -93,7 +73,7 @@ func (b *shapes) value(t types.Type, at jsonField) model.Value {
 	case *types.Struct:
 		v.Struct = b.structOf(id, v.Type)
 	case *types.Slice:
-		if basic, ok := u.Elem().Underlying().(*types.Basic); !ok || basic.Kind() != types.Byte {
+		if !isBytes(u) {
 			v.List = inner(u.Elem())
 		}
 	case *types.Array:
@@ -146,84 +126,4 @@ func (b *shapes) structOf(id string, t types.Type) *model.Struct {
 		}
 	}
 	return s
-}
-
-// typeMarkers returns the markers on a named type, and on any aliases that lead to it.
-func (b *shapes) typeMarkers(t types.Type) markers.MarkerValues {
-	all := markers.MarkerValues{}
-	if alias, ok := t.(*types.Alias); ok {
-		all = b.typeMarkers(alias.Rhs())
-	}
-	if named, ok := t.(interface{ Obj() *types.TypeName }); ok {
-		own, _ := b.markersOf(named.Obj())
-		maps.Copy(all, own)
-	}
-	return all
-}
-
-func has(values markers.MarkerValues, names ...string) bool {
-	for _, name := range names {
-		if values.Get(name) != nil {
-			return true
-		}
-	}
-	return false
-}
-
-func setKeys(list *model.Value, values markers.MarkerValues) {
-	for _, prefix := range []string{"k8s:", ""} {
-		if listType, ok := values.Get(prefix + "listType").(crdmarkers.ListType); ok {
-			list.Merged = listType == "map"
-		}
-		if keys := values[prefix+"listMapKey"]; keys != nil {
-			list.Keys = nil
-			for _, key := range keys {
-				list.Keys = append(list.Keys, string(key.(crdmarkers.ListMapKey)))
-			}
-		}
-	}
-	list.Merged = list.Merged && list.Keys != nil
-}
-
-func defaultJSON(values markers.MarkerValues, isList bool) string {
-	var value any
-	if d, ok := values.Get("default").(crdmarkers.KubernetesDefault); ok {
-		value = d.Value
-	}
-	if d, ok := values.Get("kubebuilder:default").(crdmarkers.Default); ok {
-		value = d.Value
-	}
-	data, err := json.Marshal(value)
-	switch {
-	case value == nil || err != nil:
-		return ""
-	case isList && string(data) == "{}": // markers spell an empty list and an empty object alike
-		return "[]"
-	}
-	return string(data)
-}
-
-func rejectsZero(f *model.Field, values markers.MarkerValues) bool {
-	zero := ""
-	if f.Basic()&types.IsNumeric != 0 {
-		zero = "0"
-	}
-	minimum, _ := values.Get("kubebuilder:validation:Minimum").(crdmarkers.Minimum)
-	text := f.Text
-	return minimum > 0 || text.NotEmpty || text.Enum != nil && !slices.Contains(text.Enum, zero) || text.Pattern != nil && !text.Pattern.MatchString(zero)
-}
-
-func textRules(values markers.MarkerValues) model.Text {
-	const prefix = "kubebuilder:validation:"
-	minLength, _ := values.Get(prefix + "MinLength").(crdmarkers.MinLength)
-	maxLength, _ := values.Get(prefix + "MaxLength").(crdmarkers.MaxLength)
-	text := model.Text{NotEmpty: minLength > 0, MaxLength: int(maxLength)}
-	if pattern, ok := values.Get(prefix + "Pattern").(crdmarkers.Pattern); ok {
-		text.Pattern, _ = regexp.Compile(string(pattern)) // the server would refuse a CRD with a bad one
-	}
-	enum, _ := values.Get(prefix + "Enum").(crdmarkers.Enum)
-	for _, value := range enum {
-		text.Enum = append(text.Enum, fmt.Sprint(value))
-	}
-	return text
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/packages"
-	crdmarkers "sigs.k8s.io/controller-tools/pkg/crd/markers"
 	"sigs.k8s.io/controller-tools/pkg/loader"
 	"sigs.k8s.io/controller-tools/pkg/markers"
 
@@ -26,38 +25,12 @@ type source struct {
 	indexed  map[*loader.Package]bool
 	schema   map[token.Pos]markers.MarkerValues // by the position of a type's or field's name
 	ours     map[token.Pos][]placed             // likewise
+	specs    map[token.Pos]*ast.TypeSpec        // likewise
 	errs     []string
 }
 
-// schemaMarkers are those of controller-tools that matter to a writer. A
-// mistake in any other is for controller-gen to report.
-var schemaMarkers = []string{
-	"groupName", "versionName", "kubebuilder:skip", "kubebuilder:subresource:status",
-	"optional", "k8s:optional", "kubebuilder:validation:Optional",
-	"required", "k8s:required", "kubebuilder:validation:Required",
-	"nullable", "default", "kubebuilder:default", "kubebuilder:validation:Schemaless",
-	"listType", "k8s:listType", "listMapKey", "k8s:listMapKey",
-	"kubebuilder:validation:MinLength", "kubebuilder:validation:MaxLength",
-	"kubebuilder:validation:Pattern", "kubebuilder:validation:Enum", "kubebuilder:validation:Minimum",
-}
-
-// clientTag is a +genclient tag, whose arguments follow other rules and do not matter here.
-type clientTag struct{}
-
-// ParseMarker accepts any arguments.
-func (*clientTag) ParseMarker(_, _, _ string) error { return nil }
-
 func newSource(fset *token.FileSet, markerDirs []string) (*source, error) {
-	registry := &markers.Registry{}
-	var errs []error
-	for _, definition := range crdmarkers.AllDefinitions {
-		if slices.Contains(schemaMarkers, definition.Name) {
-			errs = append(errs, registry.Register(definition.Definition))
-		}
-	}
-	for _, name := range []string{"genclient", "genclient:noStatus"} {
-		errs = append(errs, registry.Define(name, markers.DescribesType, clientTag{}))
-	}
+	registry, err := newRegistry()
 	return &source{
 		fset:       fset,
 		checker:    &loader.TypeChecker{NodeFilters: []loader.NodeFilter{serialized}},
@@ -66,8 +39,9 @@ func newSource(fset *token.FileSet, markerDirs []string) (*source, error) {
 		packages:   map[*types.Package]*loader.Package{},
 		indexed:    map[*loader.Package]bool{},
 		schema:     map[token.Pos]markers.MarkerValues{},
+		specs:      map[token.Pos]*ast.TypeSpec{},
 		ours:       map[token.Pos][]placed{},
-	}, errors.Join(errs...)
+	}, err
 }
 
 func (s *source) errorf(pos token.Position, format string, args ...any) {
@@ -149,6 +123,7 @@ func (s *source) index(pkg *loader.Package) {
 			s.schema[pos] = values
 		}
 	}
+	loader.EachType(pkg, func(_ *ast.File, _ *ast.GenDecl, spec *ast.TypeSpec) { s.specs[spec.Name.Pos()] = spec })
 	for _, file := range pkg.Syntax {
 		s.attachMarkers(file)
 	}

@@ -45,24 +45,25 @@ type Value struct {
 	Type    types.Type // with no pointer
 	Pointer bool
 
-	Struct *Struct
-	List   *Value
-	Map    *Value
-	Time   TimeType
+	Struct  *Struct
+	List    *Value
+	Map     *Value
+	Time    TimeType
+	Wrapped bool // the time is not of a metav1 type, though its JSON is
 
 	Keys        []string // JSON names of the fields that tell a list's entries apart
 	KeysGuessed bool     // no marker names them
 	Merged      bool     // +listType=map
 }
 
-// TimeType is one of the Go types that hold a time.
+// TimeType says whether a value is a time, and how exact.
 type TimeType int
 
-// The time types.
+// The time types, coarsest first.
 const (
 	NotTime   TimeType = iota
-	Time               // metav1.Time
-	MicroTime          // metav1.MicroTime
+	Time               // like metav1.Time
+	MicroTime          // like metav1.MicroTime
 )
 
 // Basic returns the properties of a boolean, number or string, and 0 for anything else.
@@ -118,7 +119,7 @@ type Field struct {
 
 	Required bool
 	Nullable bool
-	OmitZero bool   // optional, and not valid at its zero value, though it lacks omitempty
+	OmitZero bool   // optional, and not valid at its zero value, which encoding/json would write
 	Default  string // as JSON
 	Text     Text
 	Since    string // the JSON name of the sibling whose last change this field holds

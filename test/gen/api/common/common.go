@@ -14,3 +14,17 @@ type Status struct {
 
 // Conditions is a named slice.
 type Conditions []metav1.Condition
+
+// Name has rules for other packages' types to inherit.
+//
+// +kubebuilder:validation:MaxLength=8
+// +kubebuilder:validation:Pattern=`^[A-Z]`
+type Name string
+
+// Text has no rules.
+type Text string
+
+// Label is an alias with a rule of its own.
+//
+// +kubebuilder:validation:MinLength=1
+type Label = Text

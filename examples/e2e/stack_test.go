@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -21,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/statuskit/statuskit/examples/internal/operatortest"
+	"github.com/statuskit/statuskit/examples/internal/workload"
 	v1 "github.com/statuskit/statuskit/examples/stack/api/v1"
 	"github.com/statuskit/statuskit/examples/stack/controller"
 	"github.com/statuskit/statuskit/examples/stack/controller/status/stackstatus"
@@ -162,6 +164,72 @@ func TestStackThroughInstallFailedUpgradeRestartAndRecovery(t *testing.T) {
 	}
 }
 
+// Helm and Flux ask kstatus straight after they create an object.
+func TestANewStackIsInProgressBeforeAnyOperatorRuns(t *testing.T) {
+	s := newStackTest(t)
+	apiserver.Must(t, s.user.Create(t.Context(), s.stack))
+	if verdict := s.verdict(); verdict != kstatus.InProgressStatus {
+		t.Errorf("kstatus says %s", verdict)
+	}
+	s.stack.Status = v1.StackStatus{}
+	if verdict := s.verdict(); verdict != kstatus.CurrentStatus {
+		t.Errorf("without the default status, kstatus says %s, so the CRD no longer needs it", verdict)
+	}
+}
+
+func TestAStackIsNotReadyWhileAComponentCannotBeDeployed(t *testing.T) {
+	s := newStackTest(t)
+	operator := s.startOperator()
+	apiserver.Must(t, s.user.Create(t.Context(), s.stack))
+	s.report("db", "1.0.0", rolledOut)
+	s.report("web", "1.0.0", rolledOut)
+	s.await(kstatus.CurrentStatus, `
+		Available True Serving 0
+		Degraded False AsExpected 0
+		Progressing False AtTarget 0
+		Ready True AsExpected 0
+		Stalled False GoodVersion 0
+		db Current 0, Serving True 0
+		version 1.0.0 0
+		web Current 0, Serving True 0`)
+
+	t.Log("web is deleted, and a quota keeps it from coming back")
+	s.atMinute(1)
+	quota := s.forbidDeployments()
+	apiserver.Must(t, s.user.Delete(t.Context(), workload.Deployment(s.stack.Namespace, "shop-web", "web:1.0.0", 1)))
+	s.await(kstatus.InProgressStatus, `
+		Available False ComponentFailed 1
+		Degraded False WithinGracePeriod 0
+		Failing True ComponentFailed 1
+		Progressing True RollingOut 1
+		Ready False RollingOut 1
+		Stalled False GoodVersion 0
+		db Current 0, Serving True 0
+		version 1.0.0 0
+		web Updating 1, Serving False 1`)
+	if message := stackstatus.Available.Get(s.stack).Message; !strings.Contains(message, "deploying web") || !strings.Contains(message, "exceeded quota") {
+		t.Errorf("Available says %q, want the cause", message)
+	}
+	operator.AwaitPasses(t, 2)
+	if len(operator.Errors()) == 0 {
+		t.Error("Reconcile returned no error, so nothing would retry")
+	}
+
+	t.Log("recovery")
+	s.atMinute(2)
+	apiserver.Must(t, s.user.Delete(t.Context(), quota))
+	s.report("web", "1.0.0", rolledOut)
+	s.await(kstatus.CurrentStatus, `
+		Available True Serving 2
+		Degraded False AsExpected 0
+		Progressing False AtTarget 2
+		Ready True AsExpected 2
+		Stalled False GoodVersion 0
+		db Current 0, Serving True 0
+		version 1.0.0 0
+		web Current 2, Serving True 2`)
+}
+
 type stackTest struct {
 	t     *testing.T
 	user  client.Client
@@ -199,6 +267,23 @@ func (s *stackTest) setVersion(version string) {
 	if verdict := s.verdict(); verdict != kstatus.InProgressStatus {
 		s.t.Errorf("before the operator has seen the new spec, kstatus says %s", verdict)
 	}
+}
+
+// forbidDeployments plays the quota controller, and returns once the server refuses new Deployments.
+func (s *stackTest) forbidDeployments() *corev1.ResourceQuota {
+	none := corev1.ResourceList{"count/deployments.apps": resource.MustParse("0")}
+	quota := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: s.stack.Namespace, Name: "none"}, Spec: corev1.ResourceQuotaSpec{Hard: none}}
+	apiserver.Must(s.t, s.user.Create(s.t.Context(), quota))
+	quota.Status = corev1.ResourceQuotaStatus{Hard: none, Used: none}
+	apiserver.Must(s.t, s.user.Status().Update(s.t.Context(), quota))
+	apiserver.Eventually(s.t, func() error {
+		err := s.user.Create(s.t.Context(), workload.Deployment(s.stack.Namespace, "probe", "probe", 1), client.DryRunAll)
+		if err == nil || !strings.Contains(err.Error(), "exceeded quota") {
+			return fmt.Errorf("the quota is not in force (%v)", err)
+		}
+		return nil
+	})
+	return quota
 }
 
 // report plays the Deployment controller, once the component has been given version.

@@ -58,33 +58,37 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 
 	rollout := stackstatus.Rollout{Serving: true, AtTarget: true, Grace: Grace, Reason: "ComponentFailed", Message: "The target is " + stack.Spec.Version}
 	stack.Status.Components = nil // the writer keeps the times of entries that come back unchanged
+	var deployErr error
 	for _, component := range stack.Spec.Components {
+		// A failure goes into the status too, or Ready would stay as it was.
 		deployment, err := r.deploy(ctx, stack, component)
 		if err != nil {
-			return ctrl.Result{}, fmt.Errorf("deploying %s: %w", component, err)
+			err = fmt.Errorf("deploying %s: %w", component, err)
+			deployErr = errors.Join(deployErr, err)
 		}
-		stack.Status.Components = append(stack.Status.Components, describe(stack, component, deployment))
+		current := err == nil && rolledOut(deployment)
+		stack.Status.Components = append(stack.Status.Components, describe(stack, component, current, serving(deployment)))
 		rollout.Serving = rollout.Serving && serving(deployment)
-		rollout.AtTarget = rollout.AtTarget && rolledOut(deployment)
-		rollout.Err = errors.Join(rollout.Err, failure(deployment))
+		rollout.AtTarget = rollout.AtTarget && current
+		rollout.Err = errors.Join(rollout.Err, err, failure(deployment))
 	}
 	if rollout.AtTarget {
 		stack.Status.Version = stack.Spec.Version
 	}
 	graceLeft := r.status.SetRollout(stack, rollout)
 
-	if err := r.status.Apply(ctx, r.Client, stack); err != nil {
+	if err := errors.Join(deployErr, r.status.Apply(ctx, r.Client, stack)); err != nil {
 		return ctrl.Result{}, err
 	}
 	return ctrl.Result{RequeueAfter: graceLeft}, nil
 }
 
-func describe(stack *v1.Stack, component string, deployment *appsv1.Deployment) v1.ComponentStatus {
+func describe(stack *v1.Stack, component string, current, serves bool) v1.ComponentStatus {
 	entry := v1.ComponentStatus{Name: component, Phase: v1.Updating}
-	if rolledOut(deployment) {
+	if current {
 		entry.Phase = v1.Current
 	}
-	if serving(deployment) {
+	if serves {
 		stackstatus.SetComponentsCondition(stack, &entry, "Serving", metav1.ConditionTrue, "ReplicaAvailable", "")
 	} else {
 		stackstatus.SetComponentsCondition(stack, &entry, "Serving", metav1.ConditionFalse, "NoReplicaAvailable", "")

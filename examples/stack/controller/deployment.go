@@ -15,6 +15,7 @@ import (
 )
 
 // deploy returns a component's Deployment, having given it the Stack's version.
+// With an error, it returns one with the status that is known, which may be empty.
 func (r *Reconciler) deploy(ctx context.Context, stack *v1.Stack, component string) (*appsv1.Deployment, error) {
 	key := client.ObjectKey{Namespace: stack.Namespace, Name: stack.Name + "-" + component}
 	image := component + ":" + stack.Spec.Version
@@ -24,7 +25,7 @@ func (r *Reconciler) deploy(ctx context.Context, stack *v1.Stack, component stri
 	if apierrors.IsNotFound(err) {
 		created := workload.Deployment(key.Namespace, key.Name, image, 1)
 		if err := ctrl.SetControllerReference(stack, created, r.Scheme()); err != nil {
-			return nil, err
+			return created, err
 		}
 		return created, client.IgnoreAlreadyExists(r.Create(ctx, created))
 	}

@@ -57,7 +57,10 @@ spec:
             - version
             type: object
           status:
-            description: StackStatus is what the operator last saw.
+            default:
+              observedGeneration: -1
+            description: Status has a default because kstatus takes an object with
+              none for Current.
             properties:
               components:
                 items:

@@ -13,7 +13,9 @@ type Stack struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   StackSpec   `json:"spec"`
+	Spec StackSpec `json:"spec"`
+	// Status has a default because kstatus takes an object with none for Current.
+	// +kubebuilder:default={"observedGeneration":-1}
 	Status StackStatus `json:"status,omitempty"`
 }
 

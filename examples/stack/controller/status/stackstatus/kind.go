@@ -18,7 +18,7 @@ var kind = &engine.Kind[apiv1.Stack, apiv1.StackStatus]{
 	GVK:    schema.GroupVersionKind{Group: "stacks.example.com", Version: "v1", Kind: "Stack"},
 	Meta:   func(obj *apiv1.Stack) *metav1.ObjectMeta { return &obj.ObjectMeta },
 	Status: func(obj *apiv1.Stack) *apiv1.StackStatus { return &obj.Status },
-	Root:   engine.Shape{Struct: "StackStatus"},
+	Root:   engine.Shape{Struct: "StackStatus", Default: "{\"observedGeneration\":-1}"},
 	Schema: engine.Schema{
 		"StackStatus": {
 			Fields: map[string]engine.Shape{

@@ -43,7 +43,7 @@ func (f *file) writer() {
 	if f.ControllerRuntime {
 		f.doc(contract, "Apply")
 		f.method("Apply").Params(ctxParam(), jen.Id("c").Qual(clientPath, "Client"), f.objParam()).Error().Block(applyWith(
-			jen.Qual(f.ImportPath+"/internal/ctrlclient", "Client").Types(f.object(), jen.Op("*").Add(f.object())).Values(keyed("Client", jen.Id("c"))),
+			jen.Qual(f.ImportPath+"/internal/ctrlclient", "Client").Types(f.object()).Values(keyed("Client", jen.Id("c"))),
 		))
 	}
 	if f.ClientGo {

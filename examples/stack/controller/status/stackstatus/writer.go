@@ -44,7 +44,7 @@ func (w *Writer) Begin(obj *apiv1.Stack) {
 // they were worked out from an outdated status or spec, and NotFound if the
 // object is gone or was created again.
 func (w *Writer) Apply(ctx context.Context, c client.Client, obj *apiv1.Stack) error {
-	return w.engine.Apply(ctx, ctrlclient.Client[apiv1.Stack, *apiv1.Stack]{Client: c}, obj)
+	return w.engine.Apply(ctx, ctrlclient.Client[apiv1.Stack]{Client: c}, obj)
 }
 
 // ApplyTyped stores the parts of obj's status that the Writer owns, if they

@@ -44,7 +44,7 @@ func (w *Writer) Begin(obj *apiv1.Widget) {
 // they were worked out from an outdated status or spec, and NotFound if the
 // object is gone or was created again.
 func (w *Writer) Apply(ctx context.Context, c client.Client, obj *apiv1.Widget) error {
-	return w.engine.Apply(ctx, ctrlclient.Client[apiv1.Widget, *apiv1.Widget]{Client: c}, obj)
+	return w.engine.Apply(ctx, ctrlclient.Client[apiv1.Widget]{Client: c}, obj)
 }
 
 // ApplyTyped stores the parts of obj's status that the Writer owns, if they

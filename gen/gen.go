@@ -16,7 +16,6 @@ import (
 
 	"github.com/statuskit/statuskit/gen/internal/emit"
 	"github.com/statuskit/statuskit/gen/internal/load"
-	"github.com/statuskit/statuskit/gen/internal/model"
 	"github.com/statuskit/statuskit/gen/internal/output"
 )
 
@@ -88,7 +87,7 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 	}
 
 	source := load.Config{
-		Dir: cfg.Dir, Packages: cfg.Packages, Tags: cfg.Tags, Kinds: cfg.Kinds,
+		Dir: cfg.Dir, OutputPath: dest.importPath, Packages: cfg.Packages, Tags: cfg.Tags, Kinds: cfg.Kinds,
 		MarkerDirs: []string{cfg.Dir, out}, ApplyConfigurations: cfg.ApplyConfigurations,
 	}
 	loaded, err := load.Load(source)
@@ -97,11 +96,7 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 	}
 	var packages []string
 	for _, kind := range loaded.Kinds {
-		path := kind.Type.Pkg().Path()
-		if !dest.canImport(path) {
-			return nil, model.Errorf(kind.Pos, "%s is internal, and cannot be imported from %s", path, dest.importPath)
-		}
-		packages = append(packages, path)
+		packages = append(packages, kind.Type.Pkg().Path())
 	}
 	for _, path := range output.Recorded(out) {
 		if !slices.Contains(loaded.Packages, path) && source.Exists(path) {

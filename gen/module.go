@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
@@ -76,10 +75,4 @@ func workDir(dir string) (string, error) {
 		return resolved, nil
 	}
 	return dir, nil
-}
-
-// canImport applies Go's rule for internal packages.
-func (d destination) canImport(pkg string) bool {
-	i := strings.LastIndex(pkg+"/", "/internal/")
-	return i < 0 || strings.HasPrefix(d.importPath+"/", pkg[:i+1])
 }

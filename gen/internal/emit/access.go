@@ -32,7 +32,7 @@ func (f *file) holders() []holder {
 				h.base.Pointers = []model.Pointer{{Selector: f.Status.Selector, Elem: f.Status.Type}}
 			}
 		}
-		if model.Nameable(place.Type) {
+		if f.CanName(place.Type) {
 			all = append(all, h)
 		}
 	}
@@ -41,12 +41,12 @@ func (f *file) holders() []holder {
 
 func (h holder) isStatus() bool { return len(h.Path) == 0 }
 
-// list returns the list whose entries the holder is, or nil.
-func (h holder) list() *model.Field {
+// listOf returns the list whose entries the holder is, or nil.
+func (f *file) listOf(h holder) *model.Field {
 	if h.isStatus() {
 		return nil
 	}
-	if last := h.Path[len(h.Path)-1]; last.List != nil && last.List.Struct == h.Struct {
+	if last := h.Path[len(h.Path)-1]; last.List != nil && last.List.Struct == h.Struct && f.CanName(last.List.Type) {
 		return last
 	}
 	return nil
@@ -79,11 +79,6 @@ func (h holder) pointers(field *model.Field) []model.Pointer {
 		all = append(all, model.Pointer{Selector: slices.Concat(h.base.Selector, p.Selector), Elem: p.Elem})
 	}
 	return all
-}
-
-// reachable reports whether generated code can name everything on the way to a field.
-func reachable(field *model.Field) bool {
-	return !slices.ContainsFunc(field.Pointers, func(p model.Pointer) bool { return !model.Nameable(p.Elem) })
 }
 
 // guard returns results if the field is behind a nil pointer.

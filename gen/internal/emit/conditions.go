@@ -9,8 +9,8 @@ import (
 )
 
 // conditionsOf returns the list of conditions in s, if generated code can get at it.
-func conditionsOf(s *model.Struct) *model.Field {
-	if list := s.Conditions(); list != nil && reachable(list) && model.Nameable(list.List.Type) {
+func (f *file) conditionsOf(s *model.Struct) *model.Field {
+	if list := s.Conditions(); list != nil && f.CanSet(list) && f.CanName(list.List.Type) {
 		return list
 	}
 	return nil
@@ -26,7 +26,7 @@ type conditionList struct {
 
 func (f *file) conditions() {
 	for _, h := range f.holders() {
-		list := conditionsOf(h.Struct)
+		list := f.conditionsOf(h.Struct)
 		if list == nil {
 			continue
 		}
@@ -207,7 +207,7 @@ func (c conditionList) since() {
 		),
 		jen.Return(c.loadTime(c.fields.TransitionTime, of(c.fields.TransitionTime)), jen.True()),
 	)
-	if list := c.h.list(); list != nil {
+	if list := c.listOf(c.h); list != nil {
 		longer := c.name("") + "LongerThan"
 		c.doc("%s returns the entries in which a condition has had this status for longer than d.", longer)
 		c.longerThan(c.function(longer), list, []jen.Code{c.typeParam(), c.statusParam()}, name, []jen.Code{jen.Id("conditionType"), jen.Id("status")}, nil)

@@ -50,7 +50,7 @@ func (f *file) object() *jen.Statement { return f.qual(f.Kind.Type.Pkg(), f.Name
 // objParam is obj *v1.Widget.
 func (f *file) objParam() *jen.Statement { return jen.Id("obj").Op("*").Add(f.object()) }
 
-// typ writes down a type that is model.Nameable.
+// typ writes down a type that the kind CanName.
 func (f *file) typ(t types.Type) *jen.Statement {
 	switch t := t.(type) {
 	case *types.Pointer:
@@ -58,7 +58,7 @@ func (f *file) typ(t types.Type) *jen.Statement {
 	case *types.Slice:
 		return jen.Index().Add(f.typ(t.Elem()))
 	case *types.Alias:
-		if t.Obj().Exported() && t.TypeArgs().Len() == 0 {
+		if f.CanUse(t.Obj()) && t.TypeArgs().Len() == 0 {
 			return f.qual(t.Obj().Pkg(), t.Obj().Name())
 		}
 		return f.typ(t.Rhs())
@@ -88,7 +88,7 @@ var locals = strings.Fields(`c config context ctx d entries entry err found gene
 // qual names a user's package as Kubernetes code does: apps/v1 is appsv1.
 func (f *file) qual(p *types.Package, name string) *jen.Statement {
 	if f.aliases[p.Path()] == "" {
-		base := p.Name()
+		base := strings.ToLower(p.Name()) // unlike all exported names, and locals of several words
 		if versionName.MatchString(base) {
 			parent := path.Dir(p.Path())
 			if ac := f.ApplyConfiguration; ac != nil && ac.Package.Path() == p.Path() {
@@ -117,7 +117,7 @@ func (f *file) taken(alias string) bool {
 			return true
 		}
 	}
-	return slices.Contains(locals, alias) || jen.IsReservedWord(alias)
+	return slices.Contains(locals, alias) || token.IsKeyword(alias) || types.Universe.Lookup(alias) != nil || alias == "init"
 }
 
 // A declaration is a name at the top level of a generated package.

@@ -23,7 +23,7 @@ func (f *file) kind() {
 		keyed("Root", f.engine("Shape").Values(f.fieldShape(f.Status)...)),
 		keyed("Schema", f.engine("Schema").Add(lines(f.structs()...))),
 	}
-	if field := f.Status.Struct.Field("observedGeneration"); field != nil && field.Basic()&types.IsInteger != 0 && model.Nameable(field.Type) {
+	if field := f.Status.Struct.Field("observedGeneration"); field != nil && field.Basic()&types.IsInteger != 0 && f.CanName(field.Type) {
 		h := f.holders()[0]
 		fields = append(fields, keyed("SetObservedGeneration", jen.Func().Params(f.objParam(), jen.Id("generation").Int64()).BlockFunc(func(g *jen.Group) {
 			h.guard(g, field)

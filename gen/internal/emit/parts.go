@@ -24,7 +24,7 @@ func (f *file) parts() {
 			}
 		})
 	}
-	conditions := conditionsOf(status)
+	conditions := f.conditionsOf(status)
 	if conditions != nil {
 		f.doc("Condition returns the part for one condition.")
 		f.Func().Add(f.declare("Condition")).Params(jen.Id("conditionType").Add(f.typ(conditions.Condition().Type.Type))).Id("Part").Block(
@@ -51,7 +51,7 @@ func (f *file) entryPart(list *model.Field) {
 	var names []string
 	for _, json := range list.Keys {
 		key := list.List.Struct.Field(json)
-		if !model.Nameable(key.Type) {
+		if !f.CanName(key.Type) {
 			return
 		}
 		typ := f.typ(key.Type) // first, so that the name can avoid its import

@@ -12,7 +12,7 @@ func timeType() *jen.Statement { return jen.Qual("time", "Time") }
 func (f *file) times() {
 	for _, h := range f.holders() {
 		for _, field := range h.Fields {
-			if field.Since != "" {
+			if field.Since != "" && field.Exported() {
 				f.timeReaders(h, field, h.Field(field.Since))
 			}
 		}
@@ -29,14 +29,14 @@ func (f *file) timeReaders(h holder, field, sibling *model.Field) {
 		g.Return(jen.Id("since"), jen.Op("!").Id("since").Dot("IsZero").Call())
 	})
 
-	list := h.list()
+	list := f.listOf(h)
 	if list == nil {
 		return
 	}
 	var params []jen.Code
 	var hasValue jen.Code
 	state := "has not changed"
-	if sibling.Basic() != 0 && len(sibling.Pointers) == 0 && model.Nameable(sibling.Type) {
+	if sibling.Basic() != 0 && len(sibling.Pointers) == 0 && sibling.Exported() && f.CanName(sibling.Type) {
 		params, state = []jen.Code{jen.Id("value").Add(f.typ(sibling.Type))}, "has had this value"
 		hasValue = f.load(sibling, h.get(sibling)).Op("==").Id("value")
 	}

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,16 +27,22 @@ func (cfg Config) findApplyConfigurations(kinds []*model.Kind) error {
 	}
 	type key struct{ apiVersion, kind string }
 	found := map[key]*model.ApplyConfiguration{}
+	structs := map[string]*ast.StructType{} // by import path and name
 	for _, pkg := range pkgs {
 		for _, name := range pkg.GoFiles {
 			file, err := parser.ParseFile(fset, name, nil, parser.SkipObjectResolution)
 			if err != nil {
 				return err
 			}
-			for _, decl := range file.Decls {
-				if fn, ok := decl.(*ast.FuncDecl); ok && isConstructor(fn) {
-					found[key{apiVersionIn(fn), fn.Name.Name}] = &model.ApplyConfiguration{
-						Package: types.NewPackage(pkg.PkgPath, pkg.Name), Namespaced: fn.Type.Params.NumFields() == 2,
+			for node := range ast.Preorder(file) {
+				switch node := node.(type) {
+				case *ast.TypeSpec:
+					structs[pkg.PkgPath+"."+node.Name.Name], _ = node.Type.(*ast.StructType)
+				case *ast.FuncDecl:
+					if isConstructor(node) {
+						found[key{apiVersionIn(node), node.Name.Name}] = &model.ApplyConfiguration{
+							Package: types.NewPackage(pkg.PkgPath, pkg.Name), Namespaced: node.Type.Params.NumFields() == 2,
+						}
 					}
 				}
 			}
@@ -43,12 +50,29 @@ func (cfg Config) findApplyConfigurations(kinds []*model.Kind) error {
 	}
 	var errs []error
 	for _, kind := range kinds {
-		if kind.ApplyConfiguration = found[key{kind.APIVersion(), kind.Name()}]; kind.ApplyConfiguration == nil {
+		ac := found[key{kind.APIVersion(), kind.Name()}]
+		switch kind.ApplyConfiguration = ac; {
+		case ac == nil:
 			errs = append(errs, model.Errorf(kind.Pos, "%s has no apply configuration for %s of %s; generate it, or leave the kind out with -kinds",
 				strings.Join(cfg.ApplyConfigurations, ","), kind.Name(), kind.APIVersion()))
+		case !kind.CanImport(ac.Package):
+			errs = append(errs, model.Errorf(kind.Pos, "%s is internal, and cannot be imported from %s", ac.Package.Path(), kind.OutputPath))
+		case lacks(structs[ac.Package.Path()+"."+kind.Name()+"ApplyConfiguration"], kind.Status.GoName):
+			errs = append(errs, model.Errorf(kind.Status.Pos, "the apply configuration for %s in %s has no field %s; generate it again",
+				kind.Name(), ac.Package.Path(), kind.Status.GoName))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// lacks reports whether an apply configuration has neither the field nor an embedded struct that may hold it.
+func lacks(config *ast.StructType, name string) bool {
+	return config != nil && !slices.ContainsFunc(config.Fields.List, func(f *ast.Field) bool {
+		if len(f.Names) == 0 {
+			return !strings.HasSuffix(lastName(f.Type), "MetaApplyConfiguration")
+		}
+		return slices.ContainsFunc(f.Names, func(id *ast.Ident) bool { return id.Name == name })
+	})
 }
 
 func isConstructor(fn *ast.FuncDecl) bool {

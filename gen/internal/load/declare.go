@@ -3,6 +3,7 @@ package load
 import (
 	"cmp"
 	"go/token"
+	"go/types"
 	"slices"
 
 	"github.com/statuskit/statuskit/gen/internal/marker"
@@ -30,9 +31,19 @@ func (b *shapes) declare(kind *model.Kind, all []placed) {
 		return
 	}
 	list := kind.Status.Struct.Conditions()
-	if list == nil || list.Condition().Reason == nil || !model.Nameable(list.List.Type) {
+	if list == nil || list.Condition().Reason == nil {
 		b.errorf(all[0].pos, "the status of %s needs a list of conditions with a type, a status and a reason", kind.Name())
 		return
+	}
+	if !b.needField(list.Pos, list.GoName, list.Access) {
+		return
+	}
+	needed := []types.Type{list.List.Type}
+	for _, p := range list.Pointers {
+		needed = append(needed, p.Elem)
+	}
+	for _, t := range needed {
+		b.needType(kind, list, t)
 	}
 	d := &declarations{shapes: b, kind: kind, condition: list.Condition(), types: map[string]token.Position{}}
 	d.check(all[0].pos, "status", d.condition.Status, "True", "False", "Unknown")

@@ -18,7 +18,7 @@ func (b *shapes) finish(kind *model.Kind, external []placed) {
 	for _, p := range places {
 		for _, f := range p.Fields {
 			if f.List != nil && f.List.Struct != nil && f.List.Struct.Condition == nil {
-				f.List.Struct.Condition = conditionOf(f)
+				f.List.Struct.Condition = conditionOf(kind, f)
 			}
 		}
 	}
@@ -46,10 +46,10 @@ func (b *shapes) finish(kind *model.Kind, external []placed) {
 
 // conditionOf recognises a list of conditions: its entries have a type and a
 // status, and the name of the list or of their struct, or a time, says so.
-func conditionOf(list *model.Field) *model.Condition {
+func conditionOf(kind *model.Kind, list *model.Field) *model.Condition {
 	s := list.List.Struct
-	usable := func(name string, kind types.BasicInfo) *model.Field {
-		if f := s.Field(name); f != nil && f.Basic()&kind != 0 && len(f.Pointers) == 0 && model.Nameable(f.Type) {
+	usable := func(name string, basic types.BasicInfo) *model.Field {
+		if f := s.Field(name); f != nil && f.Basic()&basic != 0 && len(f.Pointers) == 0 && f.Exported() && kind.CanName(f.Type) {
 			return f
 		}
 		return nil
@@ -61,7 +61,7 @@ func conditionOf(list *model.Field) *model.Condition {
 	}
 	for _, f := range s.Fields {
 		switch {
-		case f.Time == model.NotTime || len(f.Pointers) > 0:
+		case f.Time == model.NotTime || len(f.Pointers) > 0 || !f.Exported():
 		case f.JSON == "lastTransitionTime":
 			c.TransitionTime = f
 		case f.JSON == "lastUpdateTime" || f.Required:

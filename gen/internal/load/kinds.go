@@ -58,16 +58,17 @@ func (s *source) kind(c *candidate, external []placed) *model.Kind {
 	if !c.groupKnown {
 		s.errorf(c.Pos, "cannot tell the API group of %s; add // +groupName=example.com above the package clause", c.Name())
 	}
-	if c.Type.Pkg().Name() == "main" {
-		s.errorf(c.Pos, "%s is in package main, which cannot be imported", c.Name())
+	if !s.needKind(c) {
+		return nil
 	}
 	b := &shapes{source: s, structs: map[string]*model.Struct{}, names: map[string]bool{}, open: map[string]bool{}, stated: map[*model.Field][]layer{}}
 	c.Status = b.field(c.status)
-	if c.Status.Struct == nil || !model.Nameable(c.Status.Type) || len(c.Status.Pointers)+len(c.Meta.Pointers) > 0 {
-		s.errorf(c.Status.Pos, "unsupported type %s: the status must be an exported struct with no JSON encoding of its own, or a pointer to one",
+	if c.Status.Struct == nil || !c.CanName(c.Status.Type) || len(c.Status.Pointers)+len(c.Meta.Pointers) > 0 {
+		s.errorf(c.Status.Pos, "unsupported type %s: the status must be an exported struct that the output can import, with no JSON encoding of its own, or a pointer to one",
 			typeString(c.status.Type()))
 		return nil
 	}
+	s.needObservedGeneration(c.Kind)
 	_, own := s.markersOf(c.Type)
 	b.finish(c.Kind, external)
 	b.declare(c.Kind, slices.Concat(own, external))

@@ -59,8 +59,8 @@ func (s *source) typeLayers(t types.Type, from *types.Package) []layer {
 	}}
 	if alias, ok := t.(*types.Alias); ok {
 		// Within its package, controller-gen looks through an alias of a declared type.
-		_, basic := alias.Rhs().(*types.Basic)
-		own.skipped = name.Pkg() == from && !basic
+		_, ofDeclared := alias.Rhs().(interface{ Obj() *types.TypeName })
+		own.skipped = name.Pkg() == from && ofDeclared
 		return append(s.typeLayers(alias.Rhs(), name.Pkg()), own)
 	}
 	if encodesAsText(t) || encodesItself(t) && has(values, "kubebuilder:validation:Type") {

@@ -23,6 +23,7 @@ import (
 // Config says what to load.
 type Config struct {
 	Dir                 string // absolute; patterns are relative to it
+	OutputPath          string // the import path of the output directory
 	Packages            []string
 	Tags                []string
 	Kinds               []string // empty for all
@@ -73,6 +74,7 @@ func Load(cfg Config) (*Result, error) {
 
 	external := src.externalMarkers(found)
 	for _, c := range chosen {
+		c.OutputPath = cfg.OutputPath
 		if kind := src.kind(c, external[c]); kind != nil {
 			result.Kinds = append(result.Kinds, kind)
 		}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/mod/module"
+
 	"github.com/statuskit/statuskit/gen/internal/model"
 )
 
@@ -35,7 +37,8 @@ func parsePicks(items []string) ([]pick, error) {
 		if !token.IsIdentifier(p.kind) {
 			return nil, fmt.Errorf("-kinds: %q is not of the form Widget, v2.Widget or v2.Widget=widgetv2status", item)
 		}
-		reserved := token.IsKeyword(p.pkg) || slices.Contains([]string{"internal", "main", "testdata", "vendor"}, p.pkg)
+		reserved := token.IsKeyword(p.pkg) || slices.Contains([]string{"documentation", "internal", "main", "testdata", "vendor"}, p.pkg) ||
+			module.CheckImportPath(p.pkg) != nil
 		if strings.Contains(item, "=") && (reserved || !packageName.MatchString(p.pkg)) {
 			return nil, fmt.Errorf("-kinds: %q cannot be the name of a package", p.pkg)
 		}

@@ -17,6 +17,7 @@ type Kind struct {
 	Type           *types.TypeName
 	Group, Version string
 	Package        string // the name of the generated package
+	OutputPath     string // the import path of the directory that holds it
 
 	Meta   Access // of the ObjectMeta
 	Status *Field

@@ -1,7 +1,5 @@
 package model
 
-import "go/types"
-
 // A Place is a struct in a status, with the shortest way to it.
 type Place struct {
 	*Struct
@@ -33,26 +31,4 @@ func (v *Value) Innermost() *Value {
 		return v.Map.Innermost()
 	}
 	return v
-}
-
-// Nameable reports whether another package can write t down.
-func Nameable(t types.Type) bool {
-	switch t := t.(type) {
-	case *types.Basic:
-		return t.Kind() != types.Invalid
-	case *types.Pointer:
-		return Nameable(t.Elem())
-	case *types.Slice:
-		return Nameable(t.Elem())
-	case *types.Alias:
-		return t.Obj().Exported() && t.TypeArgs().Len() == 0 || Nameable(t.Rhs())
-	case *types.Named:
-		for arg := range t.TypeArgs().Types() {
-			if !Nameable(arg) {
-				return false
-			}
-		}
-		return t.Obj().Exported()
-	}
-	return false
 }

@@ -7,8 +7,6 @@ package ctrlclient
 
 import (
 	"context"
-	"errors"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -40,29 +38,9 @@ func (c Client[T, P]) Get(ctx context.Context, key *metav1.ObjectMeta) (*T, erro
 	return c.get(ctx, key, "")
 }
 
-// get goes through SubResource, even for none, because that never asks a cache.
 func (c Client[T, P]) get(ctx context.Context, key *metav1.ObjectMeta, subresource string) (*T, error) {
 	result := c.named(key)
-	err := withoutFakePanic(func() error { return c.Client.SubResource(subresource).Get(ctx, c.named(key), result) })
-	if err != nil && strings.Contains(err.Error(), fakeCannotGet) {
-		err = c.Client.Get(ctx, client.ObjectKeyFromObject(result), result)
-	}
-	return result, err
-}
-
-// fakeCannotGet is what the fake client says to a read of a subresource.
-const fakeCannotGet = "fakeSubResourceClient does not support get"
-
-// withoutFakePanic makes older fake clients say it in an error, as newer ones do.
-func withoutFakePanic(get func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause == fakeCannotGet {
-			err = errors.New(fakeCannotGet)
-		} else if cause != nil {
-			panic(cause)
-		}
-	}()
-	return get()
+	return result, GetLive(ctx, c.Client, subresource, result)
 }
 
 // named returns an empty object for the client to decode its answer over.

@@ -5,9 +5,7 @@ package ctrlclient
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -41,33 +39,12 @@ func (c Client[T]) Get(ctx context.Context, key *metav1.ObjectMeta) (*T, error) 
 	return c.get(ctx, key, "")
 }
 
-// get goes through SubResource, even for none, because that never asks a cache.
 func (c Client[T]) get(ctx context.Context, key *metav1.ObjectMeta, subresource string) (*T, error) {
 	result, obj, err := c.named(key)
 	if err != nil {
 		return nil, err
 	}
-	_, parent, _ := c.named(key)
-	err = withoutFakePanic(func() error { return c.Client.SubResource(subresource).Get(ctx, parent, obj) })
-	if err != nil && strings.Contains(err.Error(), fakeCannotGet) {
-		err = c.Client.Get(ctx, client.ObjectKeyFromObject(obj), obj)
-	}
-	return result, err
-}
-
-// fakeCannotGet is what the fake client says to a read of a subresource.
-const fakeCannotGet = "fakeSubResourceClient does not support get"
-
-// withoutFakePanic makes older fake clients say it in an error, as newer ones do.
-func withoutFakePanic(get func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause == fakeCannotGet {
-			err = errors.New(fakeCannotGet)
-		} else if cause != nil {
-			panic(cause)
-		}
-	}()
-	return get()
+	return result, GetLive(ctx, c.Client, subresource, obj)
 }
 
 // named returns an empty object for the client to decode its answer over.

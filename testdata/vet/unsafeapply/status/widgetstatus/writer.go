@@ -43,7 +43,7 @@ func (w *Writer) Begin(obj *api.Widget) {
 // they were worked out from an outdated status or spec, and NotFound if the
 // object is gone or was created again.
 func (w *Writer) Apply(ctx context.Context, c client.Client, obj *api.Widget) error {
-	return w.engine.Apply(ctx, ctrlclient.Client[api.Widget, *api.Widget]{Client: c}, obj)
+	return w.engine.Apply(ctx, ctrlclient.Client[api.Widget]{Client: c}, obj)
 }
 
 // ApplyTyped stores the parts of obj's status that the Writer owns, if they

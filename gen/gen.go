@@ -71,13 +71,8 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 		return nil, err
 	}
 	opts := emit.Options{ImportPath: dest.importPath}
-	switch cfg.Client {
-	case "":
-		opts.ControllerRuntime, opts.ClientGo = dest.usesControllerRuntime, true
-	case "both", "controller-runtime", "client-go":
-		opts.ControllerRuntime, opts.ClientGo = cfg.Client != "client-go", cfg.Client != "controller-runtime"
-	default:
-		return nil, fmt.Errorf("-client must be controller-runtime, client-go or both, not %q", cfg.Client)
+	if opts.ControllerRuntime, opts.ClientGo, err = dest.clients(cfg.Client); err != nil {
+		return nil, err
 	}
 	var licence []byte
 	if cfg.HeaderFile != "" {

@@ -13,8 +13,8 @@ import (
 
 // destination is the output directory's place in its module.
 type destination struct {
-	importPath            string
-	usesControllerRuntime bool
+	dir, importPath string
+	mod             *modfile.File
 }
 
 // findDestination works for a directory that does not exist yet, or does not compile.
@@ -39,14 +39,24 @@ func findDestination(out string) (destination, error) {
 	if err != nil {
 		return destination{}, err
 	}
-	d := destination{importPath: path.Join(mod.Module.Mod.Path, filepath.ToSlash(relative))}
+	d := destination{dir: out, mod: mod, importPath: path.Join(mod.Module.Mod.Path, filepath.ToSlash(relative))}
 	if err := module.CheckImportPath(d.importPath); err != nil {
 		return destination{}, fmt.Errorf("%s: Go could not import the output: %w", out, err)
 	}
-	d.usesControllerRuntime = slices.ContainsFunc(mod.Require, func(r *modfile.Require) bool {
-		return r.Mod.Path == "sigs.k8s.io/controller-runtime" && !r.Indirect
-	})
 	return d, nil
+}
+
+func (d destination) requiresDirectly(library string) bool {
+	return slices.ContainsFunc(d.mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == library && !r.Indirect })
+}
+
+// placeOf returns the line of go.mod that requires a library, or else the module line.
+func (d destination) placeOf(library string) string {
+	line := d.mod.Module.Syntax
+	if i := slices.IndexFunc(d.mod.Require, func(r *modfile.Require) bool { return r.Mod.Path == library }); i >= 0 {
+		line = d.mod.Require[i].Syntax
+	}
+	return fmt.Sprintf("%s:%d", d.mod.Syntax.Name, line.Start.Line)
 }
 
 func moduleRoot(dir string) (string, bool) {

@@ -11,21 +11,25 @@ import (
 
 const controllerRuntime = "sigs.k8s.io/controller-runtime"
 
-// controllerRuntimeVersion returns the version of controller-runtime that code
-// in dir is built with, or "" if its module has none. dir need not exist.
+func controllerRuntimeVersion(dir string) (string, error) {
+	return libraryVersion(dir, controllerRuntime)
+}
+
+// libraryVersion returns the version of a module that code in dir is built
+// with, or "" if dir's module does not depend on it. dir need not exist.
 //
 // The go command decides, so replace directives, workspaces and vendoring count.
-// A directory or a fork has no version on controller-runtime's scale: then it is
-// the version that was replaced, or "" for a module of the workspace.
-func controllerRuntimeVersion(dir string) (string, error) {
+// A directory or a fork has no version on the library's scale: then it is the
+// version that was replaced, or "" for a module of the workspace.
+func libraryVersion(dir, library string) (string, error) {
 	var listed struct {
 		Version string
 		Replace struct{ Path, Version string }
 	}
-	if err := goList(dir, &listed, "-m", controllerRuntime); err != nil {
+	if err := goList(dir, &listed, "-m", library); err != nil {
 		return "", err
 	}
-	if listed.Replace.Path == controllerRuntime {
+	if listed.Replace.Path == library {
 		return cmp.Or(listed.Replace.Version, listed.Version), nil
 	}
 	return listed.Version, nil

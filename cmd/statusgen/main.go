@@ -51,7 +51,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&cfg.Out, "out", "", "the `directory` for the generated packages (required)")
 	flags.Func("kinds", "generate only this comma-separated `list` of kinds: Widget, v2.Widget or\nv2.Widget=widgetv2status", appendTo(&cfg.Kinds))
-	flags.Func("client", "the `library` to write through: controller-runtime, client-go or both\n(default: both if go.mod directly requires controller-runtime, else client-go)", func(value string) error {
+	flags.Func("client", "the `library` to write through: controller-runtime, client-go or both\n(default: both if go.mod directly requires controller-runtime v0.14 or later,\nelse client-go)", func(value string) error {
 		if cfg.Client = value; !slices.Contains([]string{"controller-runtime", "client-go", "both"}, value) {
 			return errors.New("want controller-runtime, client-go or both")
 		}

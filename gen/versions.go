@@ -45,7 +45,7 @@ func goList[T any](dir string, into *T, args ...string) error {
 	cmd := exec.Command("go", append([]string{"list", "-e", "-json"}, args...)...)
 	cmd.Dir, cmd.Stderr = root, &stderr
 	stdout, err := cmd.Output()
-	if err == nil {
+	if err == nil && len(stdout) > 0 { // it says nothing of an indirect dependency that go.sum lacks
 		err = json.Unmarshal(stdout, into)
 	}
 	if err != nil {

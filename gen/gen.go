@@ -1,5 +1,5 @@
-// Package gen generates typed status writers for Kubernetes API types. It is the
-// statusgen command as a function.
+// Package gen generates typed status writers for Kubernetes API types, and the
+// quiet client. It is the statusgen command as a function.
 //
 // Data goes one way: internal/load reads Go packages into internal/model,
 // internal/emit turns that into files, and internal/output puts them in place.
@@ -31,13 +31,14 @@ type Config struct {
 	HeaderFile          string
 	ApplyConfigurations []string
 	Check               bool
+	Quiet               bool
 }
 
 // Run brings cfg.Out up to date, or with cfg.Check fails if it is not. An error
 // in the input leaves the output as it was.
 func Run(cfg Config) error {
-	if cfg.Out == "" || len(cfg.Packages) == 0 {
-		return errors.New("an output directory and at least one package are required")
+	if cfg.Out == "" || len(cfg.Packages) == 0 && len(cfg.runtimes()) == 0 {
+		return errors.New("an output directory and at least one package are required, or Quiet in place of packages")
 	}
 	dir, err := workDir(cfg.Dir)
 	if err != nil {
@@ -87,36 +88,51 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 		}
 	}
 
+	files, packages, err := cfg.writers(out, dest, opts)
+	if err != nil {
+		return nil, err
+	}
+	flags, err := cfg.addRuntimes(files, out, dest)
+	if err != nil {
+		return nil, err
+	}
+	files[output.RecordFile] = output.Record(packages, flags)
+	return files, output.AddHeaders(files, licence)
+}
+
+// writers returns the files of the status writers, and the packages that they are for.
+func (cfg Config) writers(out string, dest destination, opts emit.Options) (files map[string][]byte, packages []string, err error) {
 	source := load.Config{
 		Dir: cfg.Dir, Packages: cfg.Packages, Tags: cfg.Tags, Kinds: cfg.Kinds,
 		MarkerDirs: []string{cfg.Dir, out}, ApplyConfigurations: cfg.ApplyConfigurations,
 	}
-	loaded, err := load.Load(source)
-	if err != nil {
-		return nil, err
+	loaded := &load.Result{}
+	if len(cfg.Packages) > 0 {
+		if loaded, err = load.Load(source); err != nil {
+			return nil, nil, err
+		}
+	} else if len(cfg.Kinds) > 0 || len(cfg.ApplyConfigurations) > 0 {
+		return nil, nil, errors.New("-kinds and -apply-configurations are about status writers, and need at least one package")
 	}
-	var packages []string
 	for _, kind := range loaded.Kinds {
 		path := kind.Type.Pkg().Path()
 		if !dest.canImport(path) {
-			return nil, model.Errorf(kind.Pos, "%s is internal, and cannot be imported from %s", path, dest.importPath)
+			return nil, nil, model.Errorf(kind.Pos, "%s is internal, and cannot be imported from %s", path, dest.importPath)
 		}
 		packages = append(packages, path)
 	}
 	for _, path := range output.Recorded(out) {
 		if !slices.Contains(loaded.Packages, path) && source.Exists(path) {
-			return nil, fmt.Errorf("%s:1: this directory holds the writers for %s; list all packages together in one command, "+
+			return nil, nil, fmt.Errorf("%s:1: this directory holds the writers for %s; list all packages together in one command, "+
 				"or choose another -out (to drop that package, delete this file)", filepath.Join(out, output.RecordFile), path)
 		}
 	}
-
-	files, err := emit.Files(loaded.Kinds, opts)
-	if err != nil {
-		return nil, err
+	if len(loaded.Kinds) == 0 {
+		return map[string][]byte{}, nil, nil
 	}
 	slices.Sort(packages)
-	files[output.RecordFile] = output.Record(slices.Compact(packages))
-	return files, output.AddHeaders(files, licence)
+	files, err = emit.Files(loaded.Kinds, opts)
+	return files, slices.Compact(packages), err
 }
 
 func outOfDate(changes *output.Changes) error {

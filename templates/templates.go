@@ -5,7 +5,7 @@ package templates
 
 import "embed"
 
-// FS holds the packages under internal, at the paths that they get in the output.
+// FS holds the packages, at the paths that they get in the output.
 //
-//go:embed internal/*/*.go
+//go:embed internal/*/*.go quiet/*.go
 var FS embed.FS

@@ -1,4 +1,5 @@
-// Statusgen generates typed status writers for Kubernetes API types.
+// Statusgen generates typed status writers for Kubernetes API types, and a quiet
+// client for controller-runtime.
 //
 // Run statusgen -help for its usage.
 package main
@@ -21,6 +22,7 @@ const usage = `statusgen generates a status writer for each kind in your API pac
 Usage:
 
 	statusgen -out DIR [flags] PACKAGES
+	statusgen -out DIR -quiet [flags] [PACKAGES]
 
 PACKAGES are directories or import paths, and may end in /... . Each kind marked
 +kubebuilder:subresource:status or +genclient gets a package in DIR, such as
@@ -33,6 +35,11 @@ Then, in the reconciler:
 	status := widgetstatus.NewWriter("widget-controller") // once
 	status.Begin(widget)                                  // after reading it
 	err := status.Apply(ctx, client, widget)              // after changing its status
+
+With -quiet, DIR/quiet gets a wrapper for controller-runtime's client. It ends
+status conflicts and idle writes for every kind, with no call site changed:
+
+	mgr, err := ctrl.NewManager(config, ctrl.Options{NewClient: quiet.NewClient})
 
 The exit code is 0 on success, 1 after an error or a failed -check, and 2 for a
 bad command line.
@@ -60,6 +67,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	flags.Func("tags", "a comma-separated `list` of build tags", appendTo(&cfg.Tags))
 	flags.StringVar(&cfg.HeaderFile, "header-file", "", "a `file` with the licence to put at the top of the output")
 	flags.Func("apply-configurations", "also emit a conversion to the apply configurations in these comma-separated\n`packages`", appendTo(&cfg.ApplyConfigurations))
+	flags.BoolVar(&cfg.Quiet, "quiet", false, "also emit the quiet client, which needs no packages")
 	flags.BoolVar(&cfg.Check, "check", false, "write nothing, and fail if the output is out of date")
 	showVersion := flags.Bool("version", false, "print the version")
 
@@ -79,8 +87,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 	case err == nil && *showVersion:
 		say(stdout, "statusgen "+version()+"\n")
 		return 0
-	case err == nil && (cfg.Out == "" || len(cfg.Packages) == 0):
-		err = errors.New("-out and at least one package are required")
+	case err == nil && (cfg.Out == "" || len(cfg.Packages) == 0 && !cfg.Quiet):
+		err = errors.New("-out and at least one package are required, or -quiet in place of packages")
 	}
 	if err != nil {
 		say(stderr, fmt.Sprintf("statusgen: %v\nusage: statusgen -out DIR [flags] PACKAGES; see statusgen -help\n", err))

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/statuskit/statuskit/templates"
 )
 
 // tempPrefix starts the name of a file that is being written. Go ignores such files.
@@ -58,7 +60,11 @@ func Compare(dir string, files map[string][]byte) (*Changes, error) {
 // ownFiles finds what statusgen has left in dir. It looks no deeper than it
 // writes, since a subdirectory may be the output of another command.
 func ownFiles(dir string) []string {
-	folders := []string{filepath.Join(dir, "internal", "engine"), filepath.Join(dir, "internal", "ctrlclient")}
+	var folders []string
+	shared, _ := fs.Glob(templates.FS, "internal/*") // the pattern is valid
+	for _, name := range shared {
+		folders = append(folders, filepath.Join(dir, filepath.FromSlash(name)))
+	}
 	entries, _ := os.ReadDir(dir) // what cannot be listed holds nothing to remove
 	for _, entry := range entries {
 		if entry.IsDir() {

@@ -5,8 +5,8 @@ package lru
 
 import "container/list"
 
-// Map forgets the values that were stored longest ago. Reading a value does not
-// renew it. A Map is not safe for concurrent use.
+// Map forgets the values that were stored longest ago. Get does not renew a
+// value. A Map is not safe for concurrent use.
 type Map[K comparable, V any] struct {
 	limit, size int
 	byKey       map[K]*list.Element
@@ -27,6 +27,15 @@ func New[K comparable, V any](limit int) *Map[K, V] {
 // Get returns the value for key, if the Map still has it.
 func (m *Map[K, V]) Get(key K) (value V, ok bool) {
 	if e := m.byKey[key]; e != nil {
+		return e.Value.(entry[K, V]).value, true
+	}
+	return value, false
+}
+
+// Renew is Get, and makes the value count as just stored.
+func (m *Map[K, V]) Renew(key K) (value V, ok bool) {
+	if e := m.byKey[key]; e != nil {
+		m.order.MoveToFront(e)
 		return e.Value.(entry[K, V]).value, true
 	}
 	return value, false

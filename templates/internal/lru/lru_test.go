@@ -30,4 +30,11 @@ func TestMap(t *testing.T) {
 	m.Delete("c")
 	m.Put("d", 6, 10)
 	wantKeys("d")
+	m.Put("a", 7, 4)
+	m.Put("b", 8, 4)
+	if value, _ := m.Renew("a"); value != 7 {
+		t.Errorf("a is %d, want 7", value)
+	}
+	m.Put("c", 9, 4)
+	wantKeys("ac")
 }

@@ -1,0 +1,59 @@
+package gen
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/statuskit/statuskit/gen/internal/emit"
+	"github.com/statuskit/statuskit/gen/internal/output"
+)
+
+// A runtime is a package that serves every kind, and that the flag of the same
+// name adds to the output.
+type runtime struct {
+	name  string
+	files func(out string, dest destination) (map[string][]byte, error)
+}
+
+func (cfg Config) runtimes() []runtime {
+	var wanted []runtime
+	if cfg.Quiet {
+		wanted = append(wanted, runtime{"quiet", quietFiles})
+	}
+	return wanted
+}
+
+// addRuntimes adds to the files of the writers, and returns the flags to record.
+func (cfg Config) addRuntimes(files map[string][]byte, out string, dest destination) (flags []string, err error) {
+	for _, r := range cfg.runtimes() {
+		for name := range files {
+			if path.Dir(name) == r.name {
+				return nil, fmt.Errorf("-kinds names a package %s, which -%[1]s needs; choose another name", r.name)
+			}
+		}
+		added, err := r.files(out, dest)
+		if err != nil {
+			return nil, fmt.Errorf("-%s: %w", r.name, err)
+		}
+		maps.Copy(files, added)
+		flags = append(flags, "-"+r.name)
+	}
+	for _, flag := range output.RecordedFlags(out) {
+		if !slices.Contains(flags, flag) {
+			return nil, fmt.Errorf("%s:1: this directory holds the package that %s added; give that flag again, "+
+				"or choose another -out (to drop that package, delete this file)", filepath.Join(out, output.RecordFile), flag)
+		}
+	}
+	return flags, nil
+}
+
+func quietFiles(out string, dest destination) (map[string][]byte, error) {
+	verbs, err := controllerRuntimeVerbs(out)
+	if err != nil {
+		return nil, err
+	}
+	return emit.Quiet(dest.importPath, verbs)
+}

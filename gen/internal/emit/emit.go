@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/statuskit/statuskit/gen/internal/model"
-	"github.com/statuskit/statuskit/gen/internal/prune"
 )
 
 // Options is what the output depends on, apart from the kinds.
@@ -28,10 +27,7 @@ func Files(kinds []*model.Kind, opts Options) (map[string][]byte, error) {
 		p := &pkg{Kind: kind, Options: opts, files: files, declared: map[string]declaration{}}
 		errs = append(errs, p.emit())
 	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	return files, prune.Internal(files)
+	return files, errors.Join(errs...)
 }
 
 // pkg emits the package of one kind.

@@ -43,7 +43,7 @@ func (f *file) kind() {
 
 // observedGeneration returns the status's field of that name, if the writer can set it.
 func (f *file) observedGeneration() *model.Field {
-	if field := f.Status.Struct.Field("observedGeneration"); field != nil && field.Basic()&types.IsInteger != 0 && model.Nameable(field.Type) {
+	if field := f.Status.Struct.Field("observedGeneration"); field != nil && field.Basic()&types.IsInteger != 0 && f.CanName(field.Type) {
 		return field
 	}
 	return nil

@@ -27,7 +27,7 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 			carry(name, unchanged)
 		}
 		for _, name := range rules.UpdateTimes {
-			if n.fields[name] == nil {
+			if noTime(n.fields[name]) {
 				carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
 			}
 		}
@@ -37,7 +37,7 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 // stampTimes sets the times that are missing.
 func (s Schema) stampTimes(n node, now time.Time) {
 	stamp := func(name string) {
-		if name == "" || n.fields[name] != nil {
+		if name == "" || !noTime(n.fields[name]) {
 			return
 		}
 		layout := time.RFC3339
@@ -53,6 +53,9 @@ func (s Schema) stampTimes(n node, now time.Time) {
 		}
 	}
 }
+
+// noTime reports whether value is the wire form of a zero metav1.Time, string or time.Time.
+func noTime(value any) bool { return value == nil || value == "" || value == "0001-01-01T00:00:00Z" }
 
 // ParseTime reads a time as the API writes it. Anything else is the zero time.
 func ParseTime(text string) time.Time {

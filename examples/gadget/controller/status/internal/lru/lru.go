@@ -7,8 +7,8 @@ package lru
 
 import "container/list"
 
-// Map forgets the values that were stored longest ago. Reading a value does not
-// renew it. A Map is not safe for concurrent use.
+// Map forgets the values that were stored longest ago. Get does not renew a
+// value. A Map is not safe for concurrent use.
 type Map[K comparable, V any] struct {
 	limit, size int
 	byKey       map[K]*list.Element

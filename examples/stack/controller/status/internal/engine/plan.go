@@ -27,6 +27,7 @@ func (w *Writer[T, S]) derive(obj *T) {
 // wanted returns the caller's status, as it would be stored over base.
 func (a *application[T, S]) wanted(base object) object {
 	want := a.want
+	want = a.kind.Schema.withDefaults(a.kind.Root, want, base)
 	return want
 }
 

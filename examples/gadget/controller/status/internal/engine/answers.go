@@ -70,7 +70,7 @@ func (a *application[T, S]) wrote(p *plan, answer *T, narrow bool) error {
 	}
 	a.adopt()
 	a.seen = mine
-	a.reported = append(a.reported, a.kind.Schema.reported(a.kind.Root, a.owned.mine(p.stored), mine)...)
+	a.toReport = append(a.toReport, a.kind.Schema.transitions(a.kind.Root, a.owned.mine(p.stored), mine)...)
 	return nil
 }
 
@@ -109,7 +109,7 @@ func (a *application[T, S]) mayHaveWritten(p *plan, lock string, answered bool) 
 		r.unanswered = &unanswered{lock}
 		if !answered {
 			r.writtenFor = max(r.writtenFor, a.note.specGeneration)
-			r.pending = slices.Concat(r.pending, a.kind.Schema.reported(a.kind.Root, a.owned.mine(p.stored), p.mine))
+			r.pending = slices.Concat(r.pending, a.kind.Schema.transitions(a.kind.Root, a.owned.mine(p.stored), p.mine))
 		}
 	})
 	if !answered {
@@ -134,7 +134,7 @@ func (a *application[T, S]) settleUnanswered() {
 			r.saw(a.locked.revision, marshal(&a.locked.status), r.managedFields, a.time())
 		}
 		if a.locked.version != write.lock {
-			a.reported = append(a.reported, a.kind.Schema.borneOut(a.kind.Root, r.pending, a.stored)...)
+			a.toReport = append(a.toReport, a.kind.Schema.borneOut(a.kind.Root, r.pending, a.stored)...)
 		}
 		r.unanswered, r.pending = nil, nil
 	})

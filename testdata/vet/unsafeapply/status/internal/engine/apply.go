@@ -42,7 +42,7 @@ func (w *Writer[T, S]) Apply(ctx context.Context, c Client[T], obj *T) error {
 	if err != nil {
 		err = fmt.Errorf("writing the status of %s %s: %w", w.kind.GVK.Kind, objectName(meta), err)
 	}
-	w.report(ctx, Event[T]{Object: obj, Outcome: outcome, Err: err, Transitions: a.reported})
+	w.report(ctx, Event[T]{Object: obj, Outcome: outcome, Err: err, Transitions: a.toReport})
 	return err
 }
 
@@ -68,7 +68,7 @@ type application[T, S any] struct {
 
 	tactics
 	clockReading time.Time
-	reported     []Transition
+	toReport     []Transition
 }
 
 func (a *application[T, S]) run(ctx context.Context, readFirst bool) (Outcome, error) {

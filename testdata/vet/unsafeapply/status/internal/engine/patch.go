@@ -106,7 +106,7 @@ func (w *patchWriter) fields() {
 		}
 		switch {
 		case w.owned.shares(name):
-			w.entries(name, changed)
+			w.sharedList(name, changed)
 		case had && !keep:
 			w.changes.drop(path)
 		case keep && (changed || owned && w.schema.isZero(shape, value)): // a zero may stand for an absent field
@@ -140,8 +140,8 @@ func (w *patchWriter) requiredZeros(shape Shape, path string, value any) {
 // maxEntries keeps a patch within the server's limit of 10,000 operations.
 const maxEntries = 1000
 
-// entries changes the owned entries of a shared list, each at its index.
-func (w *patchWriter) entries(name string, changed bool) {
+// sharedList changes the owned entries of a shared list, each at its index.
+func (w *patchWriter) sharedList(name string, changed bool) {
 	path, shape := pointer("/status", name), w.schema.child(w.root, name)
 	stored, _ := w.stored[name].([]any)
 	next, keep := w.next[name].([]any)

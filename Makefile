@@ -60,3 +60,19 @@ download:
 
 golangci-lint:
 	cd testdata/golangci-lint && go build -o "$(BIN)/golangci-lint" .
+
+.PHONY: diff
+
+# $(call statusvet-at,REVISION) is the program of a git revision, or with none, of the working tree.
+statusvet-at = $(BIN)/statusvet$(if $(1),-$(or $(shell git rev-parse -q --verify --short=12 '$(1)^{commit}'),$(error $(1) is no git revision)))
+
+$(BIN)/statusvet-%:
+	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && git archive $* | tar -xC "$$dir" && \
+	go build -C "$$dir" -o "$@" ./cmd/statusvet
+
+# OLD and NEW are git revisions. DIRS are the modules to compare them on.
+OLD ?= HEAD
+DIRS ?= examples
+diff: build
+	@$(MAKE) -s $(call statusvet-at,$(OLD)) $(call statusvet-at,$(NEW))
+	go run ./internal/cmd/vetdiff -old $(call statusvet-at,$(OLD)) -new $(call statusvet-at,$(NEW)) $(FLAGS) $(DIRS)

@@ -55,7 +55,7 @@ bench: generate download
 	cd test/gen && go test ./bench -run '^$$' -bench Command -benchtime $(RUNS)x $(if $(API),-api "$(abspath $(API))")
 
 # Listing fetches just the modules that the packages and their tests import.
-download:
+download: generate
 	@$(call each,$(ALL_MODULES),go list -deps -test ./... >/dev/null)
 
 golangci-lint:

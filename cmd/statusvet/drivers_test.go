@@ -17,13 +17,14 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/statuskit/statuskit/analyzers"
+	"github.com/statuskit/statuskit/internal/fixtures"
 )
 
 // TestDriversAgree runs all rules on all fixtures, and on a second copy of them
 // after -suppress, in each of the three drivers.
 func TestDriversAgree(t *testing.T) {
 	t.Parallel()
-	dir := copyFixtures(t)
+	dir := fixtures.Copy(t)
 	addSuppressedCopy(t, dir)
 
 	standalone := vetFindings(t, dir, mustRun(t, dir, "statusvet", "-json", "-strict", "./..."))
@@ -55,7 +56,7 @@ func TestDriversAgree(t *testing.T) {
 }
 
 func addSuppressedCopy(t *testing.T, dir string) {
-	for file, text := range goFiles(t, fixtures) {
+	for file, text := range goFiles(t, dir) {
 		file = filepath.Join(dir, "suppressed", file)
 		check(t, os.MkdirAll(filepath.Dir(file), 0o777))
 		text = bytes.ReplaceAll(text, []byte(`"example.com/vet/`), []byte(`"example.com/vet/suppressed/`))
@@ -67,10 +68,10 @@ func addSuppressedCopy(t *testing.T, dir string) {
 // TestFixes applies every fix that the rules offer on their fixtures.
 func TestFixes(t *testing.T) {
 	t.Parallel()
-	dir := copyFixtures(t)
+	dir := fixtures.Copy(t)
+	before := goFiles(t, dir)
 	changeOnce(t, dir, "-strict", "-fix", "./...")
 	mustRun(t, dir, "go", "build", "./...")
-	before := goFiles(t, fixtures)
 	for file, text := range goFiles(t, dir) {
 		if formatted, err := format.Source(text); !bytes.Equal(text, before[file]) && (err != nil || !bytes.Equal(formatted, text)) {
 			t.Errorf("%s is not formatted", file)
@@ -90,13 +91,6 @@ func changeOnce(t *testing.T, dir string, args ...string) {
 	if again, stderr, _ := run(t, dir, "statusvet", append([]string{"-diff"}, args...)...); again+stderr != "" {
 		t.Fatalf("a second statusvet %q has more to do:\n%s%s", args, again, stderr)
 	}
-}
-
-func copyFixtures(t *testing.T) string {
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	check(t, err)
-	check(t, os.CopyFS(dir, os.DirFS(fixtures)))
-	return dir
 }
 
 // goFiles returns the text of the Go files below dir, by relative path.

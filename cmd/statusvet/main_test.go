@@ -17,8 +17,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected files in the scripts")
 
-// fixtures is the module with the fixtures of all rules.
-const fixtures = "../../testdata/vet"
+// fixtureModule is the module with the fixtures of all rules.
+const fixtureModule = "../../testdata/vet"
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"statusvet": main})
@@ -44,9 +44,9 @@ func TestScripts(t *testing.T) {
 			env.Setenv("PATH", tools+string(os.PathListSeparator)+env.Getenv("PATH"))
 			return errors.Join(
 				os.CopyFS(env.WorkDir, os.DirFS("testdata/shared")),
-				os.CopyFS(filepath.Join(env.WorkDir, "api"), os.DirFS(filepath.Join(fixtures, "api"))),
-				copyFile(env.WorkDir, filepath.Join(fixtures, "go.mod")),
-				copyFile(env.WorkDir, filepath.Join(fixtures, "go.sum")),
+				os.CopyFS(filepath.Join(env.WorkDir, "api"), os.DirFS(filepath.Join(fixtureModule, "api"))),
+				copyFile(env.WorkDir, filepath.Join(fixtureModule, "go.mod")),
+				copyFile(env.WorkDir, filepath.Join(fixtureModule, "go.sum")),
 			)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

@@ -15,8 +15,6 @@ package vettest
 import (
 	"fmt"
 	"go/token"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -29,6 +27,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/fixtures"
 )
 
 // Run checks an analyzer, with and without -strict, on the fixture packages at
@@ -55,7 +54,7 @@ func RunAll(t *testing.T, dir string, analyzers ...*analysis.Analyzer) {
 				t.Errorf("%v: %v", action, action.Err)
 			}
 			for _, diagnostic := range action.Diagnostics {
-				at := lineOf(action.Package.Fset.Position(diagnostic.Pos))
+				at := lineOf(action.Package, diagnostic.Pos)
 				i := slices.IndexFunc(wanted, func(e expectation) bool { return e.at == at && e.matches(diagnostic) })
 				if i >= 0 {
 					wanted = slices.Delete(wanted, i, i+1)
@@ -77,11 +76,7 @@ func RunAll(t *testing.T, dir string, analyzers ...*analysis.Analyzer) {
 // Their imports are cut down to other fixtures, the only ones that have facts.
 func Load(t testing.TB, dir string) []*packages.Package {
 	t.Helper()
-	module := fixtureModule(t)
-	// go test's cache sees the directories that this process reads, not the go command's.
-	if err := filepath.WalkDir(filepath.Join(module, dir), func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
-		t.Fatal(err)
-	}
+	module := fixtures.Module(t, dir)
 	config := &packages.Config{Mode: packages.LoadSyntax | packages.NeedModule, Dir: module}
 	listed, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps, Dir: module}, "./"+dir+"/...")
 	if err != nil || len(listed) == 0 {
@@ -93,38 +88,26 @@ func Load(t testing.TB, dir string) []*packages.Package {
 			patterns = append(patterns, pkg.PkgPath)
 		}
 	}
-	fixtures, err := packages.Load(config, patterns...)
+	loaded, err := packages.Load(config, patterns...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if packages.PrintErrors(fixtures) > 0 {
+	if packages.PrintErrors(loaded) > 0 {
 		t.Fatal("the fixtures do not compile")
 	}
-	for _, pkg := range fixtures {
+	for _, pkg := range loaded {
 		for path := range pkg.Imports {
 			if !isFixture(path) {
 				delete(pkg.Imports, path)
 			}
 		}
 	}
-	return slices.DeleteFunc(fixtures, func(pkg *packages.Package) bool {
+	return slices.DeleteFunc(loaded, func(pkg *packages.Package) bool {
 		return !slices.ContainsFunc(listed, func(root *packages.Package) bool { return root.ID == pkg.ID })
 	})
 }
 
 func isFixture(path string) bool { return strings.HasPrefix(path, "example.com/vet/") }
-
-func fixtureModule(t testing.TB) string {
-	dir, err := os.Getwd()
-	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		module := filepath.Join(dir, "testdata", "vet")
-		if _, err := os.Stat(filepath.Join(module, "go.mod")); err == nil {
-			return module
-		}
-	}
-	t.Fatalf("no testdata/vet above the working directory: %v", err)
-	return ""
-}
 
 type expectation struct {
 	at      string
@@ -145,7 +128,7 @@ func expectations(t *testing.T, pkgs []*packages.Package, strict bool) []expecta
 			for _, group := range file.Comments {
 				for _, comment := range group.List {
 					for _, match := range expectationComment.FindAllStringSubmatch(comment.Text, -1) {
-						at := lineOf(pkg.Fset.Position(comment.Pos()))
+						at := lineOf(pkg, comment.Pos())
 						text, err := strconv.Unquote(match[2])
 						if err != nil {
 							t.Fatalf("%s: %v", at, err)
@@ -161,7 +144,7 @@ func expectations(t *testing.T, pkgs []*packages.Package, strict bool) []expecta
 	return all
 }
 
-func lineOf(position token.Position) string {
-	_, file, _ := strings.Cut(filepath.ToSlash(position.Filename), "testdata/vet/")
-	return fmt.Sprintf("%s:%d", file, position.Line)
+func lineOf(pkg *packages.Package, pos token.Pos) string {
+	position := pkg.Fset.Position(pos)
+	return fmt.Sprintf("%s:%d", strings.TrimPrefix(position.Filename, pkg.Module.Dir+string(filepath.Separator)), position.Line)
 }

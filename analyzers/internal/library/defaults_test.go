@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,7 +19,8 @@ import (
 )
 
 func TestDefaultsOnARealServer(t *testing.T) {
-	env := &envtest.Environment{UseExistingCluster: new(false)}
+	const patience = 3 * time.Minute // envtest's 20 seconds are too few on a busy machine
+	env := &envtest.Environment{UseExistingCluster: new(false), ControlPlaneStartTimeout: patience, ControlPlaneStopTimeout: patience}
 	config, err := env.Start()
 	if err != nil {
 		t.Fatalf("starting the API server (make test finds one): %v", err)

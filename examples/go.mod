@@ -10,8 +10,8 @@ require (
 require (
 	github.com/fatih/color v1.19.0 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	github.com/mattn/go-colorable v0.1.14 // indirect
-	github.com/mattn/go-isatty v0.0.20 // indirect
+	github.com/mattn/go-colorable v0.1.16 // indirect
+	github.com/mattn/go-isatty v0.0.22 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 	k8s.io/code-generator v0.37.2 // indirect

@@ -220,3 +220,9 @@ require (
 )
 
 replace github.com/statuskit/statuskit => ../..
+
+// The root module's versions, so that the tests compile these only once.
+replace (
+	github.com/rogpeppe/go-internal => github.com/rogpeppe/go-internal v1.14.1
+	google.golang.org/protobuf => google.golang.org/protobuf v1.36.12-0.20260120151049-f2248ac996af
+)

@@ -61,7 +61,7 @@ download: generate
 golangci-lint:
 	cd testdata/golangci-lint && go build -o "$(BIN)/golangci-lint" .
 
-.PHONY: diff
+.PHONY: diff inject
 
 # $(call statusvet-at,REVISION) is the program of a git revision, or with none, of the working tree.
 statusvet-at = $(BIN)/statusvet$(if $(1),-$(or $(shell git rev-parse -q --verify --short=12 '$(1)^{commit}'),$(error $(1) is no git revision)))
@@ -76,3 +76,8 @@ DIRS ?= examples
 diff: build
 	@$(MAKE) -s $(call statusvet-at,$(OLD)) $(call statusvet-at,$(NEW))
 	go run ./internal/cmd/vetdiff -old $(call statusvet-at,$(OLD)) -new $(call statusvet-at,$(NEW)) $(FLAGS) $(DIRS)
+
+# DIRS are the operators to plant faults in. They are not changed.
+inject: build
+	@$(MAKE) -s $(call statusvet-at,$(NEW))
+	go run ./internal/cmd/vetinject -statusvet $(call statusvet-at,$(NEW)) $(FLAGS) $(DIRS)

@@ -86,6 +86,8 @@ func (p *printer) make(e *edit) {
 	for _, piece := range e.text {
 		text := piece.literal
 		switch {
+		case piece.asIs:
+			p.copy(piece.source)
 		case piece.source.From.IsValid():
 			p.source(piece.source)
 		case piece.typ != nil:

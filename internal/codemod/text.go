@@ -25,10 +25,11 @@ func (s Span) Contains(pos token.Pos) bool { return s.From <= pos && pos < s.To 
 // on the file that it ends up in.
 type Text []piece
 
-// A piece has one of its fields set.
+// A piece is a literal, source, a type or a package.
 type piece struct {
 	literal string
 	source  Span
+	asIs    bool // with source
 	typ     types.Type
 	pkgPath string
 }
@@ -38,6 +39,9 @@ func Literal(text string) Text { return Text{{literal: text}} }
 
 // Source returns a part of the original source, with the edits inside it made.
 func Source(node analysis.Range) Text { return Text{{source: SpanOf(node)}} }
+
+// Verbatim returns a part of the original source, whatever edits are made to it.
+func Verbatim(node analysis.Range) Text { return Text{{source: SpanOf(node), asIs: true}} }
 
 // Type returns the name of a type, which must be [Nameable] where it is used.
 func Type(t types.Type) Text { return Text{{typ: t}} }

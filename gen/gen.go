@@ -96,8 +96,10 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 		return nil, err
 	}
 	files[output.RecordFile] = output.Record(packages, flags)
-	if underGoGenerate := os.Getenv("GOFILE") != ""; underGoGenerate || cfg.Check {
-		output.KeepVacant(out, files)
+	if cfg.Check {
+		output.AllowVacant(out, files)
+	} else if underGoGenerate := os.Getenv("GOFILE") != ""; underGoGenerate {
+		output.Vacate(out, files)
 	}
 	return files, output.AddHeaders(files, licence)
 }

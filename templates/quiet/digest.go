@@ -37,6 +37,10 @@ func hashJSON(value any) digest {
 		return hash(value)
 	case int64:
 		return hash('0').and(digest(value))
+	case float64:
+		if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
+			return hashJSON(int64(value)) // the server stores 1.0 as 1
+		}
 	case nil:
 		return 0
 	}

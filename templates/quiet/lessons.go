@@ -81,12 +81,9 @@ func (w *write) learn() {
 	if r == nil || w.form.level == levelMetadata || got.uid == "" || got.version != r.lock && !slices.Contains(w.known, got) {
 		return
 	}
-	answer := w.obj
-	if w.wanted != w.form {
-		var err error
-		if answer, err = w.convert(answer, w.wanted); err != nil {
-			return
-		}
+	answer, err := w.convert(w.obj, w.wanted)
+	if err != nil {
+		return
 	}
 	if s, err := stateOf(w.wanted, answer); err == nil {
 		w.lessons.put(r.key, lesson{s, time.Now().Add(lessonLife), r.status, r.managedFields, r.status == s.status}, lessonSize)

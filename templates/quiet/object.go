@@ -118,10 +118,10 @@ func (c *quietClient) decode(data []byte, f form) (client.Object, error) {
 	return obj, err
 }
 
-// convert returns obj in form f, sharing nothing with it.
+// convert returns obj in form f, which is obj itself if it has that form.
 func (c *quietClient) convert(obj client.Object, f form) (client.Object, error) {
 	if levelOf(obj) == f.level {
-		return obj.DeepCopyObject().(client.Object), nil
+		return obj, nil
 	}
 	data, err := json.Marshal(obj)
 	if err != nil {

@@ -16,64 +16,73 @@ import (
 // skip leaves a write out if it would change nothing, and leaves obj as the
 // answer would have. change is nil unless the write is a status update.
 func (w *write) skip(ctx context.Context, change *statusChange) bool {
-	r := w.request
-	if r == nil || ctx.Err() != nil {
+	if w.request == nil || ctx.Err() != nil {
 		return false
 	}
+	answer := w.foresee(ctx, change != nil && change.from == change.to)
+	if answer == nil {
+		return false
+	}
+	overwrite(w.obj, answer)
+	w.report(ctx, OutcomeSkipped, nil)
+	return true
+}
+
+// foresee returns the answer to a write that would change nothing, or else nil.
+func (w *write) foresee(ctx context.Context, sameStatus bool) client.Object {
+	r := w.request
 	lesson, taught := w.lessons.get(r.key)
 	taught = taught && time.Now().Before(lesson.expires)
-	sameStatus := change != nil && change.from == change.to
 	emptyPatch := r.empty && w.subresource == "status"
-	candidate := taught || sameStatus || emptyPatch
+	hopeful := sameStatus || emptyPatch || taught
 
 	// The read may be a request. It is worth one if the write might be left out,
 	// or if there is no other way to know the version that the write meets.
 	if len(w.served.fingerprints(w.form, w.obj)) > 0 {
-		if w.known = append(w.known, revisionOf(w.obj)); !candidate {
-			return false
+		if w.known = append(w.known, revisionOf(w.obj)); !hopeful {
+			return nil
 		}
 	}
 	read, source := w.read(ctx)
 	if read == nil {
-		return false
+		return nil
 	}
 	w.known = append(w.known, revisionOf(read))
-	stale := r.lock != "" && r.lock != read.GetResourceVersion()
-	if !candidate || stale && (!sameStatus || !w.retriesStatus) ||
-		version.Older(read.GetResourceVersion(), w.obj.GetResourceVersion()) ||
-		!w.history.shows(source.target(read), read.GetResourceVersion()) {
-		return false
+	at := read.GetResourceVersion()
+	outdated := r.lock != "" && r.lock != at
+	taught = taught && !outdated && (!r.pinned || lesson.version == at)
+	emptyPatch = emptyPatch && !outdated
+	sameStatus = sameStatus && read.GetUID() == w.obj.GetUID() && (!outdated || w.retriesStatus)
+	if !sameStatus && !emptyPatch && !taught ||
+		version.Older(at, w.obj.GetResourceVersion()) || !w.history.shows(source.target(read), at) {
+		return nil
 	}
+
 	current, err := w.view(ctx, source, read)
 	if err != nil {
-		return false
+		return nil
 	}
-	now, err := stateOf(w.wanted, current)
-	switch {
+	switch now, err := stateOf(w.wanted, current); {
 	case err != nil:
-		return false
-	case sameStatus && now.status == r.status && current.GetUID() == w.obj.GetUID() && !hasZeroStatus(current) && !now.statusIsContent:
-		if stale { // as after a retry, the caller keeps its spec and metadata
-			kept := shallowCopy(w.obj)
-			setStatus(kept, current)
-			current = kept
-		}
-	case stale:
-		return false
+		return nil
+	case sameStatus && now.status == r.status && !now.statusIsContent && !hasZeroStatus(current):
 	case emptyPatch && !now.statusIsContent && canHaveStatus(current):
 	case taught && lesson.covers(r, now):
 		w.lessons.put(r.key, lesson.movedTo(now), lessonSize)
 	default:
-		return false
+		return nil
 	}
-	if w.wanted != w.form {
-		if current, err = w.convert(current, w.form); err != nil {
-			return false
-		}
+
+	if outdated { // as after a retry, the caller keeps its spec and metadata
+		kept := shallowCopy(w.obj)
+		setStatus(kept, current)
+		return kept
 	}
-	overwrite(w.obj, current)
-	w.report(ctx, OutcomeSkipped, nil)
-	return true
+	w.served.note(w.wanted, current, fromReader)
+	if current, err = w.convert(current, w.form); err != nil {
+		return nil
+	}
+	return current
 }
 
 // read asks the wrapped client for the object, if that starts no informer.
@@ -100,7 +109,7 @@ func (w *write) view(ctx context.Context, source form, read client.Object) (clie
 		}
 	}
 	if source.holds(w.wanted) {
-		current, err := w.convert(read, w.wanted)
+		current, err := w.convert(read.DeepCopyObject().(client.Object), w.wanted) // the read may be a cache's own
 		if err == nil && answer != nil {
 			current.SetManagedFields(answer.GetManagedFields())
 		}

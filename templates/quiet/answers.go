@@ -17,6 +17,12 @@ import (
 // after a read has shown it, since the informer of another form may lag.
 type answers struct {
 	byTarget *store[digest, []answer]
+	decoded  *store[decodedKey, client.Object] // the few that reads have asked for
+}
+
+type decodedKey struct {
+	data *byte // the first of an answer's
+	form form
 }
 
 // An answer is kept as JSON, which is compact and whose size is known.
@@ -26,10 +32,13 @@ type answer struct {
 	data []byte
 }
 
-const answerSize = 384 // without its data
+const (
+	answerSize    = 384 // without its data
+	decodedFactor = 32  // a generous ratio of an object's size to its JSON's
+)
 
 func newAnswers() *answers {
-	return &answers{newStore[digest, []answer](answerBytes)}
+	return &answers{newStore[digest, []answer](answerBytes), newStore[decodedKey, client.Object](decodedBytes)}
 }
 
 // keep adds an answer that came after the known revisions. It replaces those
@@ -41,7 +50,7 @@ func (a *answers) keep(f form, obj client.Object, known []revision) {
 	}
 	added := answer{revisionOf(obj), f, data}
 	wentBack := slices.ContainsFunc(known, func(k revision) bool { return version.Older(added.version, k.version) })
-	a.byTarget.update(hash(f.target(obj)), func(old []answer) ([]answer, int) {
+	a.byTarget.update(f.target(obj).id(), func(old []answer) ([]answer, int) {
 		kept, size := []answer{added}, answerSize+cap(data)
 		for _, o := range old {
 			if !wentBack && (version.Older(added.version, o.version) || !f.holds(o.form)) {
@@ -54,7 +63,7 @@ func (a *answers) keep(f form, obj client.Object, known []revision) {
 
 // newest returns the newest answer that holds form f, or one with no data.
 func (a *answers) newest(t target, f form) (newest answer) {
-	all, _ := a.byTarget.get(hash(t))
+	all, _ := a.byTarget.get(t.id())
 	for _, candidate := range all {
 		if candidate.form.holds(f) && (newest.data == nil || version.Older(newest.version, candidate.version)) {
 			newest = candidate
@@ -63,16 +72,26 @@ func (a *answers) newest(t target, f form) (newest answer) {
 	return newest
 }
 
-// fetch stands in for an answer that is gone, or that never held form f. It
-// reads past the cache, and so starts no informer.
-func (c *quietClient) fetch(ctx context.Context, t target, f form) (client.Object, error) {
-	whole := form{f.GroupVersionKind, levelUnstructured}
-	obj, err := c.newObject(whole, t.ObjectKey)
-	if err != nil {
-		return nil, err
+// open returns a copy of an answer in form f, or nil if it does not decode.
+func (c *quietClient) open(a answer, f form) client.Object {
+	key := decodedKey{&a.data[0], f}
+	obj, ok := c.answers.decoded.get(key)
+	if !ok {
+		if obj = c.decode(a.data, f); obj == nil {
+			return nil
+		}
+		c.answers.decoded.put(key, obj, decodedFactor*len(a.data))
 	}
-	if err := ctrlclient.GetLive(ctx, c.wrapped, "", obj); err != nil {
-		return nil, err
+	return obj.DeepCopyObject().(client.Object)
+}
+
+// fetch stands in for an answer that cannot serve, and returns nil if it cannot
+// either. It reads past the cache, and so starts no informer.
+func (c *quietClient) fetch(ctx context.Context, t target, f form) client.Object {
+	whole := form{f.GroupVersionKind, levelUnstructured}
+	obj := c.newObject(whole, t.ObjectKey)
+	if ctrlclient.GetLive(ctx, c.wrapped, "", obj) != nil {
+		return nil
 	}
 	c.answers.keep(whole, obj, nil)
 	return c.convert(obj, f)

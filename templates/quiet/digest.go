@@ -6,21 +6,37 @@ import (
 	"encoding/json"
 	"hash/maphash"
 	"math"
+	"math/bits"
 	"reflect"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// A digest stands for a value that is too large to keep. The seed is random, so
-// two values share one with a chance of 2⁻⁶⁴, whoever chooses them.
+// A digest stands for a value that is too large to keep. The seeds are random in
+// each process, so nobody can choose two values that share one.
 type digest uint64
 
-var seed = maphash.MakeSeed()
+var (
+	seed  = maphash.MakeSeed()
+	seeds = [2]uint64{maphash.String(seed, "left"), maphash.String(seed, "right")}
+)
 
 func hash[T comparable](value T) digest { return digest(maphash.Comparable(seed, value)) }
 
-func (d digest) and(next digest) digest { return hash([2]digest{d, next}) }
+// and combines digests in order, as the runtime's own fallback hash does.
+func (d digest) and(next digest) digest {
+	high, low := bits.Mul64(uint64(d)^seeds[0], uint64(next)^seeds[1])
+	return digest(high ^ low)
+}
+
+// with adds texts to a digest, faster than hash does for a struct of them.
+func (d digest) with(texts ...string) digest {
+	for _, text := range texts {
+		d = d.and(digest(maphash.String(seed, text)))
+	}
+	return d
+}
 
 // hashJSON hashes decoded JSON. Null, [] and {} all differ.
 func hashJSON(value any) digest {
@@ -28,15 +44,15 @@ func hashJSON(value any) digest {
 	case map[string]any:
 		return hashObject(value)
 	case []any:
-		d := hash('[')
+		d := digest('[')
 		for _, item := range value {
 			d = d.and(hashJSON(item))
 		}
 		return d
 	case string:
-		return hash(value)
+		return digest('"').with(value)
 	case int64:
-		return hash('0').and(digest(value))
+		return digest('0').and(digest(value))
 	case float64:
 		if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
 			return hashJSON(int64(value)) // the server stores 1.0 as 1
@@ -44,15 +60,15 @@ func hashJSON(value any) digest {
 	case nil:
 		return 0
 	}
-	return hash('.').and(hashDecoded(reflect.ValueOf(value)))
+	return digest('.').and(hashDecoded(reflect.ValueOf(value)))
 }
 
 // hashObject hashes a JSON object without some of its keys.
 func hashObject(object map[string]any, except ...string) digest {
-	sum := hash('{') // a sum has no order
+	sum := digest('{') // a sum has no order
 	for key, value := range object {
 		if !slices.Contains(except, key) {
-			sum += hash(key).and(hashJSON(value))
+			sum += hashJSON(value).with(key)
 		}
 	}
 	return sum
@@ -64,14 +80,14 @@ func hashObject(object map[string]any, except ...string) digest {
 func hashDecoded(v reflect.Value) (d digest) {
 	switch v.Kind() {
 	case reflect.String:
-		return hash(v.String())
+		return digest(maphash.String(seed, v.String()))
 	case reflect.Bool:
 		return hash(v.Bool())
 	case reflect.Pointer, reflect.Interface:
 		if v.IsNil() {
 			return 0
 		}
-		return hash('*').and(hashDecoded(v.Elem()))
+		return digest('*').and(hashDecoded(v.Elem()))
 	case reflect.Slice, reflect.Array:
 		if v.Type() != reflect.TypeFor[[]metav1.ManagedFieldsEntry]() {
 			for i := range v.Len() {
@@ -102,7 +118,7 @@ func hashMap(v reflect.Value) (sum digest) {
 	if v.CanInterface() {
 		if labels, ok := v.Interface().(map[string]string); ok { // without the allocations below
 			for key, value := range labels {
-				sum += hash([2]string{key, value})
+				sum += digest(0).with(key, value)
 			}
 			return sum
 		}

@@ -30,6 +30,7 @@ type record struct {
 	revision           // the newest that a write answered with
 	level    level     // of that answer
 	at       time.Time // of the last answer
+	created  time.Time // when a write that may have created the object was answered
 
 	// undone is the highest version seen before the server went back to a lower
 	// one, as it does when etcd is restored. A cache may show it for long after.
@@ -47,7 +48,7 @@ func newHistory() *history {
 func (h *history) record(t target) record {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	r, _ := h.records.Get(hash(t))
+	r, _ := h.records.Get(t.id())
 	return r
 }
 
@@ -57,7 +58,7 @@ func (h *history) begin(t target) (tick, revision) {
 	defer h.mu.Unlock()
 	h.now++
 	h.inFlight[t]++
-	r, _ := h.records.Get(hash(t))
+	r, _ := h.records.Get(t.id())
 	return h.now, r.revision
 }
 
@@ -75,10 +76,13 @@ func (h *history) doubt(t target) {
 }
 
 // confirm records the answer to a write, before which the known revisions existed.
-func (h *history) confirm(t target, answer client.Object, began tick, known []revision) {
+func (h *history) confirm(t target, answer client.Object, began tick, known []revision, mayCreate bool) {
 	got := revisionOf(answer)
 	h.change(t, func(r *record) {
 		r.confirmed, r.at = max(r.confirmed, began), time.Now()
+		if mayCreate && !slices.ContainsFunc(known, func(k revision) bool { return k.uid == got.uid }) {
+			r.created = r.at
+		}
 		overlapped := r.version != "" && r.revision != got && !slices.Contains(known, r.revision)
 		switch {
 		case overlapped && version.Older(got.version, r.version):
@@ -99,20 +103,20 @@ func (h *history) change(t target, change func(*record)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.now++
-	r, _ := h.records.Get(hash(t))
+	r, _ := h.records.Get(t.id())
 	change(&r)
-	h.records.Put(hash(t), r, recordSize)
+	h.records.Put(t.id(), r, recordSize)
 }
 
 // shows reports whether t at a version is known to include every write so far.
 func (h *history) shows(t target, read string) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	own, _ := h.records.Get(hash(t))
+	own, _ := h.records.Get(t.id())
 	inNamespace := target{GroupKind: t.GroupKind, ObjectKey: client.ObjectKey{Namespace: t.Namespace}, collection: true}
 	everywhere := target{GroupKind: t.GroupKind, collection: true}
 	for _, t := range []target{t, inNamespace, everywhere} {
-		if r, _ := h.records.Get(hash(t)); h.inFlight[t] > 0 || r.doubted > own.confirmed {
+		if r, _ := h.records.Get(t.id()); h.inFlight[t] > 0 || r.doubted > own.confirmed {
 			return false
 		}
 	}

@@ -35,14 +35,11 @@ type state struct {
 	statusIsContent bool // the kind is seen to have no status subresource
 }
 
-func stateOf(f form, obj client.Object) (state, error) {
-	data, err := json.Marshal(obj)
-	if err != nil {
-		return state{}, err
-	}
+// stateOf fails for a nil obj, as a conversion that failed gives.
+func stateOf(f form, obj client.Object) (state, bool) {
 	var body map[string]any
-	if err := utiljson.Unmarshal(data, &body); err != nil {
-		return state{}, err
+	if data, err := json.Marshal(obj); obj == nil || err != nil || utiljson.Unmarshal(data, &body) != nil {
+		return state{}, false
 	}
 	metadata, _ := body["metadata"].(map[string]any)
 	s := state{
@@ -71,7 +68,7 @@ func stateOf(f form, obj client.Object) (state, error) {
 		s.statusIsContent = s.statusIsContent || len(ofStatus) > 0
 	}
 	s.statusIsContent = s.statusIsContent && !hasSubresource
-	return s, nil
+	return s, true
 }
 
 // learn keeps a lesson if the answer's version existed before the request. That
@@ -81,11 +78,7 @@ func (w *write) learn() {
 	if r == nil || w.form.level == levelMetadata || got.uid == "" || got.version != r.lock && !slices.Contains(w.known, got) {
 		return
 	}
-	answer, err := w.convert(w.obj, w.wanted)
-	if err != nil {
-		return
-	}
-	if s, err := stateOf(w.wanted, answer); err == nil {
+	if s, ok := stateOf(w.wanted, w.convert(w.obj, w.wanted)); ok {
 		w.lessons.put(r.key, lesson{s, time.Now().Add(lessonLife), r.status, r.managedFields, r.status == s.status}, lessonSize)
 	}
 }

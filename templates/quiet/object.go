@@ -4,7 +4,6 @@ package quiet
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"strings"
@@ -25,6 +24,13 @@ type target struct {
 	schema.GroupKind
 	client.ObjectKey
 	collection bool
+}
+
+func (t target) id() digest {
+	if t.collection {
+		return digest(1).with(t.Group, t.Kind, t.Namespace)
+	}
+	return digest(0).with(t.Group, t.Kind, t.Namespace, t.Name)
 }
 
 // A revision is one stored state of one object.
@@ -83,49 +89,47 @@ func isBuiltIn(group string) bool {
 	return !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")
 }
 
-// newObject returns an object that has only a kind and a name.
-func (c *quietClient) newObject(f form, key client.ObjectKey) (client.Object, error) {
-	var obj client.Object
+// newObject returns an object that has only a kind and a name. A typed form
+// comes from an object in the scheme.
+func (c *quietClient) newObject(f form, key client.ObjectKey) client.Object {
+	var obj client.Object = &unstructured.Unstructured{}
 	switch f.level {
 	case levelMetadata:
 		obj = &metav1.PartialObjectMetadata{}
-	case levelUnstructured:
-		obj = &unstructured.Unstructured{}
 	case levelTyped:
-		typed, err := c.Scheme().New(f.GroupVersionKind)
-		if obj, _ = typed.(client.Object); obj == nil {
-			return nil, fmt.Errorf("no object for %s: %w", f.GroupVersionKind, err)
-		}
+		typed, _ := c.Scheme().New(f.GroupVersionKind)
+		obj = typed.(client.Object)
 	}
 	obj.GetObjectKind().SetGroupVersionKind(f.GroupVersionKind)
 	obj.SetNamespace(key.Namespace)
 	obj.SetName(key.Name)
-	return obj, nil
+	return obj
 }
 
-// decode returns a new object in form f.
-func (c *quietClient) decode(data []byte, f form) (client.Object, error) {
-	obj, err := c.newObject(f, client.ObjectKey{})
-	if err != nil {
-		return nil, err
-	}
+// decode returns a new object in form f, or nil if data does not fit it.
+func (c *quietClient) decode(data []byte, f form) client.Object {
+	obj := c.newObject(f, client.ObjectKey{})
+	var err error
 	if u, ok := obj.(*unstructured.Unstructured); ok {
 		err = utiljson.Unmarshal(data, &u.Object) // a typed object's JSON may lack a kind
 	} else {
 		err = utiljson.Unmarshal(data, obj)
 	}
+	if err != nil {
+		return nil
+	}
 	obj.GetObjectKind().SetGroupVersionKind(f.GroupVersionKind)
-	return obj, err
+	return obj
 }
 
-// convert returns obj in form f, which is obj itself if it has that form.
-func (c *quietClient) convert(obj client.Object, f form) (client.Object, error) {
+// convert returns obj in form f, or nil. That is obj itself if it has the form.
+func (c *quietClient) convert(obj client.Object, f form) client.Object {
 	if levelOf(obj) == f.level {
-		return obj, nil
+		return obj
 	}
 	data, err := json.Marshal(obj)
 	if err != nil {
-		return nil, err
+		return nil
 	}
 	return c.decode(data, f)
 }

@@ -32,8 +32,12 @@ func (c *quietClient) Get(ctx context.Context, key client.ObjectKey, obj client.
 			c.served.note(f, obj, fromReader)
 		}
 	case known && apierrors.IsNotFound(err):
-		// This stands even just after a Create: the cache may have seen the object come and go.
 		c.served.noteSource(f, key.Namespace)
+		if created := c.justCreated(ctx, f, key); created != nil {
+			obj.GetObjectKind().SetGroupVersionKind(f.GroupVersionKind) // as a cache does
+			overwrite(obj, created)
+			return nil
+		}
 	}
 	return err
 }
@@ -43,11 +47,11 @@ func (c *quietClient) List(ctx context.Context, list client.ObjectList, opts ...
 	if err := c.wrapped.List(ctx, list, opts...); err != nil || !known {
 		return err
 	}
+	f.Kind = strings.TrimSuffix(f.Kind, "List")
 	items, err := meta.ExtractList(list)
-	if err != nil {
+	if err != nil || f.level == levelTyped && !c.Scheme().Recognizes(f.GroupVersionKind) {
 		return nil // the wrapped client's result stands
 	}
-	f.Kind = strings.TrimSuffix(f.Kind, "List")
 	options := new(client.ListOptions).ApplyOptions(opts)
 	switch {
 	case options.Namespace != "":
@@ -109,14 +113,31 @@ func (c *quietClient) newer(ctx context.Context, f form, read client.Object) cli
 		return nil
 	}
 	var obj client.Object
-	var err error
-	switch a := c.answers.newest(t, f); {
-	case !version.AtLeast(a.version, last.version) && last.level >= f.level:
-		obj, err = c.fetch(ctx, t, f)
-	case version.Older(read.GetResourceVersion(), a.version):
-		obj, err = c.decode(a.data, f)
+	a := c.answers.newest(t, f)
+	if !version.AtLeast(a.version, last.version) && last.level >= f.level {
+		obj = c.fetch(ctx, t, f)
 	}
-	if obj == nil || err != nil || !succeeds(obj, read) {
+	if obj == nil && version.Older(read.GetResourceVersion(), a.version) {
+		obj = c.open(a, f)
+	}
+	if obj == nil || !succeeds(obj, read) {
+		return nil
+	}
+	c.served.note(f, obj, fromServer)
+	return obj
+}
+
+// justCreated returns an object that a read lacks though this client has just
+// created it, or nil. It asks the server, since the cache may have seen the
+// object come and go, and then no event would follow to correct an old answer.
+func (c *quietClient) justCreated(ctx context.Context, f form, key client.ObjectKey) client.Object {
+	t := target{GroupKind: f.GroupKind(), ObjectKey: key}
+	last := c.history.record(t)
+	if last.uid == "" || time.Since(last.created) > answerLife {
+		return nil
+	}
+	obj := c.fetch(ctx, t, f)
+	if obj == nil || obj.GetUID() != last.uid {
 		return nil
 	}
 	c.served.note(f, obj, fromServer)

@@ -42,7 +42,7 @@ func (w *write) parse(patchType types.PatchType, data []byte, options string) *r
 	if patchType == types.StrategicMergePatchType && !isBuiltIn(w.form.Group) {
 		r.empty = false // a custom resource refuses it
 	}
-	r.key = hash(w.target).and(hash(w.wanted)).and(hash([...]string{w.subresource, string(patchType), options})).and(rest)
+	r.key = w.target.id().and(hash(w.wanted)).and(rest).with(w.subresource, string(patchType), options)
 	return r
 }
 

@@ -32,8 +32,8 @@ func (w *write) statusChange() *statusChange {
 	if err != nil {
 		return nil
 	}
-	body, err := w.decode(data, w.form)
-	if err != nil {
+	body := w.decode(data, w.form)
+	if body == nil {
 		return nil
 	}
 	to := fingerprintOf(body)
@@ -51,8 +51,8 @@ func (w *write) sendStatus(ctx context.Context, change *statusChange, call func(
 	kept := shallowCopy(w.obj) // the fake client changes an object that it refuses
 	err := w.send(ctx, func() error { return call(w.obj) })
 	for retries := 0; retries < maxRetries && apierrors.IsConflict(err); retries++ {
-		live, readErr := w.newObject(w.form, w.target.ObjectKey)
-		if readErr != nil || ctrlclient.GetLive(ctx, w.wrapped, "status", live) != nil ||
+		live := w.newObject(w.form, w.target.ObjectKey)
+		if ctrlclient.GetLive(ctx, w.wrapped, "status", live) != nil ||
 			live.GetUID() != kept.GetUID() ||
 			version.Older(live.GetResourceVersion(), kept.GetResourceVersion()) ||
 			fingerprintOf(live).status != change.from.status {

@@ -22,11 +22,11 @@ type fingerprint struct{ metadata, status digest }
 
 // An origin says where a copy came from. A cache that transforms its objects
 // gives another copy of a revision than the server does.
-type origin bool
+type origin int
 
 const (
-	fromReader origin = false
-	fromServer origin = true
+	fromReader origin = iota
+	fromServer
 )
 
 // allNamespaces is no valid name, and differs from that of cluster-scoped objects.
@@ -43,7 +43,7 @@ func newServed() *served {
 // noteSource records that the wrapped client has read a form in a namespace, so
 // that a further read starts no informer.
 func (s *served) noteSource(f form, namespace string) {
-	if key := hash(f).and(hash(namespace)); !s.hasSource(key) {
+	if key := sourceKey(f, namespace); !s.hasSource(key) {
 		s.sources.put(key, struct{}{}, smallSize)
 	}
 }
@@ -57,7 +57,7 @@ func (s *served) hasSource(key digest) bool {
 // that is not metadata alone unless f is. It prefers f.
 func (s *served) source(f form, namespace string) (form, bool) {
 	for _, f.level = range []level{f.level, levelTyped, levelUnstructured} {
-		if s.hasSource(hash(f).and(hash(namespace))) || s.hasSource(hash(f).and(hash(allNamespaces))) {
+		if s.hasSource(sourceKey(f, namespace)) || s.hasSource(sourceKey(f, allNamespaces)) {
 			return f, true
 		}
 	}
@@ -100,13 +100,12 @@ func (s *served) fingerprints(f form, obj client.Object) (found []fingerprint) {
 	return found
 }
 
+func sourceKey(f form, namespace string) digest {
+	return digest(f.level).with(f.Group, f.Version, f.Kind, namespace)
+}
+
 func copyKey(f form, obj client.Object, from origin) digest {
-	return hash(struct {
-		form
-		client.ObjectKey
-		revision
-		origin
-	}{f, client.ObjectKeyFromObject(obj), revisionOf(obj), from})
+	return sourceKey(f, obj.GetNamespace()).and(digest(from)).with(obj.GetName(), string(obj.GetUID()), obj.GetResourceVersion())
 }
 
 // fingerprintOf takes an object as it was decoded. It leaves out managedFields,

@@ -4,7 +4,6 @@ package quiet
 
 import (
 	"context"
-	"errors"
 	"reflect"
 	"time"
 
@@ -58,12 +57,9 @@ func (w *write) foresee(ctx context.Context, sameStatus bool) client.Object {
 		return nil
 	}
 
-	current, err := w.view(ctx, source, read)
-	if err != nil {
-		return nil
-	}
-	switch now, err := stateOf(w.wanted, current); {
-	case err != nil:
+	current := w.view(ctx, source, read)
+	switch now, ok := stateOf(w.wanted, current); {
+	case !ok:
 		return nil
 	case sameStatus && now.status == r.status && !now.statusIsContent && !hasZeroStatus(current):
 	case emptyPatch && !now.statusIsContent && canHaveStatus(current):
@@ -79,10 +75,7 @@ func (w *write) foresee(ctx context.Context, sameStatus bool) client.Object {
 		return kept
 	}
 	w.served.note(w.wanted, current, fromReader)
-	if current, err = w.convert(current, w.form); err != nil {
-		return nil
-	}
-	return current
+	return w.convert(current, w.form)
 }
 
 // read asks the wrapped client for the object, if that starts no informer.
@@ -91,50 +84,44 @@ func (w *write) read(ctx context.Context) (client.Object, form) {
 	if !ok {
 		return nil, source
 	}
-	obj, err := w.newObject(source, client.ObjectKey{})
-	if err != nil || w.wrapped.Get(ctx, w.target.ObjectKey, obj) != nil || obj.GetResourceVersion() == "" {
+	obj := w.newObject(source, client.ObjectKey{})
+	if w.wrapped.Get(ctx, w.target.ObjectKey, obj) != nil || obj.GetResourceVersion() == "" {
 		return nil, source
 	}
 	return obj, source
 }
 
-// view returns the revision that was read as the server would answer with it,
-// in the form that the caller wants.
-func (w *write) view(ctx context.Context, source form, read client.Object) (client.Object, error) {
+// view returns the revision that was read as the server would answer with it, in
+// the form that the caller wants, or nil.
+func (w *write) view(ctx context.Context, source form, read client.Object) client.Object {
 	t := source.target(read)
-	var answer client.Object
-	if !source.holds(w.wanted) || len(read.GetManagedFields()) == 0 {
+	answer := func() client.Object {
 		if a := w.answers.newest(t, w.wanted); a.revision == revisionOf(read) && a.uid != "" {
-			answer, _ = w.decode(a.data, w.wanted)
+			return w.open(a, w.wanted)
 		}
+		return nil
 	}
 	if source.holds(w.wanted) {
-		current, err := w.convert(read.DeepCopyObject().(client.Object), w.wanted) // the read may be a cache's own
-		if err == nil && answer != nil {
-			current.SetManagedFields(answer.GetManagedFields())
+		current := w.convert(read.DeepCopyObject().(client.Object), w.wanted) // the read may be a cache's own
+		if current != nil && len(current.GetManagedFields()) == 0 {
+			if whole := answer(); whole != nil {
+				current.SetManagedFields(whole.GetManagedFields())
+			}
 		}
-		return current, err
+		return current
 	}
-	if answer != nil && w.agrees(answer, source, read) {
-		return answer, nil
-	}
-	live, err := w.fetch(ctx, t, w.wanted)
-	if err == nil && revisionOf(live) != revisionOf(read) {
-		return nil, errors.New("the cache is behind")
-	}
-	return live, err
-}
 
-// agrees reports whether an answer has all that was read. A restore of etcd can
-// give its version to other content.
-func (w *write) agrees(answer client.Object, source form, read client.Object) bool {
-	converted, err := w.convert(answer, source)
-	if err != nil {
-		return false
+	// A restore of etcd can give an answer's version to other content.
+	if whole := answer(); whole != nil {
+		was, _ := stateOf(source, w.convert(whole, source))
+		if is, ok := stateOf(source, read); ok && is.content == was.content && is.status == was.status {
+			return whole
+		}
 	}
-	a, errA := stateOf(source, converted)
-	b, errB := stateOf(source, read)
-	return errA == nil && errB == nil && a.content == b.content && a.status == b.status
+	if live := w.fetch(ctx, t, w.wanted); live != nil && revisionOf(live) == revisionOf(read) {
+		return live
+	}
+	return nil
 }
 
 // hasZeroStatus reports whether obj is typed, and cannot show if a status is stored.

@@ -11,19 +11,20 @@ import (
 // All that a client remembers is in these budgets. They leave room under 64 MiB
 // for the slack in Go's maps.
 const (
-	answerBytes = 24 << 20
-	servedBytes = 10 << 20 // 81,920 copies
-	recordBytes = 9 << 20  // 32,768 objects
-	lessonBytes = 8 << 20  // 32,768 requests
-	sourceBytes = 2 << 20  // 16,384 pairs of a kind and a namespace
-	markBytes   = 2 << 20  // 16,384 retried updates
+	answerBytes  = 24 << 20
+	servedBytes  = 10 << 20 // 81,920 copies
+	recordBytes  = 10 << 20 // 32,768 objects
+	lessonBytes  = 8 << 20  // 32,768 requests
+	decodedBytes = 4 << 20
+	sourceBytes  = 2 << 20 // 16,384 pairs of a kind and a namespace
+	markBytes    = 2 << 20 // 16,384 retried updates
 )
 
 // The sizes of the entries, with their share of a store.
 const (
 	smallSize  = 128
 	lessonSize = 256
-	recordSize = 288
+	recordSize = 320
 )
 
 // A store is a bounded map that is safe for concurrent use.

@@ -131,7 +131,7 @@ func (w *write) track(call func() error) error {
 	}
 	w.target = w.form.target(w.obj) // the server may have chosen the name
 	w.answers.keep(w.form, w.obj, w.known)
-	w.history.confirm(w.target, w.obj, began, w.known)
+	w.history.confirm(w.target, w.obj, began, w.known, w.subresource == "" && (w.verb == "create" || w.verb == "apply"))
 	if certain = !isGone(w.obj); certain {
 		w.served.note(w.form, w.obj, fromServer)
 		w.learn()

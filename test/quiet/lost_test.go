@@ -229,3 +229,19 @@ func TestAGeneratedWriterWorksOverIt(t *testing.T) {
 	r.pass(writer, w, "B")
 	r.sent("")
 }
+
+func TestTheLast4096ObjectsAreNeverLost(t *testing.T) {
+	r := newRig(t)
+	w := r.widget()
+	r.settle(mergePatch, w, "2")
+	r.lose(answerLost)
+	_, err := r.try(mergePatch, w, "3")
+	wantEqual(t, "B succeeded", err == nil, false)
+
+	r.beforeWrite = func() fate { return requestLost } // which it must remember all the same
+	for i := range 4095 {
+		wantEqual(t, "a lost write succeeded", r.Delete(ctx, r.numbered(i)) == nil, false)
+	}
+	r.beforeWrite = nil
+	r.endsAt(mergePatch, read(r, w), "spec.size", "2")
+}

@@ -154,17 +154,42 @@ func TestListsKeepToTheirSelectors(t *testing.T) {
 	})
 }
 
-func TestNothingIsAddedToAReadOrBroughtBack(t *testing.T) {
-	r := newRig(t)
-	w := &v1.Widget{ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, GenerateName: "new-"}}
-	must(t, r.Create(ctx, w))
-	wantEqual(t, "the list", r.listed(w, "metadata.name"), "")
+func TestACreatedObjectIsGotButNotListed(t *testing.T) {
+	for name, create := range map[string]func(*rig, *v1.Widget) error{
+		"create": func(r *rig, w *v1.Widget) error { return r.Create(ctx, w) },
+		"apply":  func(r *rig, w *v1.Widget) error { _, err := apply.set(r, w, "1"); return err },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			w := &v1.Widget{ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, Name: "new"}, Spec: v1.Spec{Size: 1}}
+			synctest.Test(t, func(t *testing.T) {
+				must(t, create(r, w))
+				wantEqual(t, "the size", read(r, w).Spec.Size, 1)
+				wantEqual(t, "the list", r.listed(w, "metadata.name"), "")
+				time.Sleep(time.Minute + time.Second) // by when a cache that lacks it filters it out
+				wantError(t, r.Get(ctx, client.ObjectKeyFromObject(w), w), apierrors.IsNotFound)
+			})
+		})
+	}
+}
 
-	r.sync(w)
-	r.pass(update, w, "2")
-	must(t, r.other.Delete(ctx, w))
-	r.sync(w)
+func TestADeletedObjectIsNotBroughtBack(t *testing.T) {
+	r := newRig(t)
+	for _, deleter := range []client.Client{r, r.other} {
+		w := &v1.Widget{ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, GenerateName: "new-"}}
+		must(t, r.Create(ctx, w))
+		must(t, deleter.Delete(ctx, w))
+		wantError(t, r.Get(ctx, client.ObjectKeyFromObject(w), w), apierrors.IsNotFound)
+	}
+}
+
+func TestAnObjectThatLeftTheCacheIsNotBroughtBack(t *testing.T) {
+	r := newRig(t)
+	w := r.widget()
+	r.pass(apply, w, "2")
+	clear(r.cache.objects)
 	wantError(t, r.Get(ctx, client.ObjectKeyFromObject(w), w), apierrors.IsNotFound)
+	r.sent("PATCH")
 }
 
 func TestACreatedObjectHidesTheOneWhoseNameItTook(t *testing.T) {

@@ -2,7 +2,8 @@
 // quiet client. It is the statusgen command as a function.
 //
 // Data goes one way: internal/load reads Go packages into internal/model,
-// internal/emit turns that into files, and internal/output puts them in place.
+// internal/emit turns that into files, internal/prune cuts what they do not use,
+// and internal/output puts them in place.
 package gen
 
 import (
@@ -16,8 +17,8 @@ import (
 
 	"github.com/statuskit/statuskit/gen/internal/emit"
 	"github.com/statuskit/statuskit/gen/internal/load"
-	"github.com/statuskit/statuskit/gen/internal/model"
 	"github.com/statuskit/statuskit/gen/internal/output"
+	"github.com/statuskit/statuskit/gen/internal/prune"
 )
 
 // Config holds statusgen's flags and arguments, which docs/statusgen.md describes.
@@ -73,13 +74,8 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 		return nil, err
 	}
 	opts := emit.Options{ImportPath: dest.importPath}
-	switch cfg.Client {
-	case "":
-		opts.ControllerRuntime, opts.ClientGo = dest.usesControllerRuntime, true
-	case "both", "controller-runtime", "client-go":
-		opts.ControllerRuntime, opts.ClientGo = cfg.Client != "client-go", cfg.Client != "controller-runtime"
-	default:
-		return nil, fmt.Errorf("-client must be controller-runtime, client-go or both, not %q", cfg.Client)
+	if opts.ControllerRuntime, opts.ClientGo, err = dest.clients(cfg.Client); err != nil {
+		return nil, err
 	}
 	var licence []byte
 	if cfg.HeaderFile != "" {
@@ -96,14 +92,20 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := prune.Internal(files); err != nil {
+		return nil, err
+	}
 	files[output.RecordFile] = output.Record(packages, flags)
+	if underGoGenerate := os.Getenv("GOFILE") != ""; underGoGenerate || cfg.Check {
+		output.KeepVacant(out, files)
+	}
 	return files, output.AddHeaders(files, licence)
 }
 
 // writers returns the files of the status writers, and the packages that they are for.
 func (cfg Config) writers(out string, dest destination, opts emit.Options) (files map[string][]byte, packages []string, err error) {
 	source := load.Config{
-		Dir: cfg.Dir, Packages: cfg.Packages, Tags: cfg.Tags, Kinds: cfg.Kinds,
+		Dir: cfg.Dir, OutputPath: dest.importPath, Packages: cfg.Packages, Tags: cfg.Tags, Kinds: cfg.Kinds,
 		MarkerDirs: []string{cfg.Dir, out}, ApplyConfigurations: cfg.ApplyConfigurations,
 	}
 	loaded := &load.Result{}
@@ -115,11 +117,7 @@ func (cfg Config) writers(out string, dest destination, opts emit.Options) (file
 		return nil, nil, errors.New("-kinds and -apply-configurations are about status writers, and need at least one package")
 	}
 	for _, kind := range loaded.Kinds {
-		path := kind.Type.Pkg().Path()
-		if !dest.canImport(path) {
-			return nil, nil, model.Errorf(kind.Pos, "%s is internal, and cannot be imported from %s", path, dest.importPath)
-		}
-		packages = append(packages, path)
+		packages = append(packages, kind.Type.Pkg().Path())
 	}
 	for _, path := range output.Recorded(out) {
 		if !slices.Contains(loaded.Packages, path) && source.Exists(path) {

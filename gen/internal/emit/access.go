@@ -32,7 +32,7 @@ func (f *file) holders() []holder {
 				h.base.Pointers = []model.Pointer{{Selector: f.Status.Selector, Elem: f.Status.Type}}
 			}
 		}
-		if model.Nameable(place.Type) {
+		if f.CanName(place.Type) {
 			all = append(all, h)
 		}
 	}
@@ -41,12 +41,12 @@ func (f *file) holders() []holder {
 
 func (h holder) isStatus() bool { return len(h.Path) == 0 }
 
-// list returns the list whose entries the holder is, or nil.
-func (h holder) list() *model.Field {
+// listOf returns the list whose entries the holder is, or nil.
+func (f *file) listOf(h holder) *model.Field {
 	if h.isStatus() {
 		return nil
 	}
-	if last := h.Path[len(h.Path)-1]; last.List != nil && last.List.Struct == h.Struct {
+	if last := h.Path[len(h.Path)-1]; last.List != nil && last.List.Struct == h.Struct && f.CanName(last.List.Type) {
 		return last
 	}
 	return nil
@@ -81,11 +81,6 @@ func (h holder) pointers(field *model.Field) []model.Pointer {
 	return all
 }
 
-// reachable reports whether generated code can name everything on the way to a field.
-func reachable(field *model.Field) bool {
-	return !slices.ContainsFunc(field.Pointers, func(p model.Pointer) bool { return !model.Nameable(p.Elem) })
-}
-
 // guard returns results if the field is behind a nil pointer.
 func (h holder) guard(g *jen.Group, field *model.Field, results ...jen.Code) {
 	for _, p := range h.pointers(field) {
@@ -118,7 +113,10 @@ func (f *file) load(field *model.Field, expr *jen.Statement) *jen.Statement {
 
 // loadTime is the field's value as a time.Time.
 func (f *file) loadTime(field *model.Field, expr *jen.Statement) *jen.Statement {
-	if field.Time == model.NotTime {
+	switch {
+	case field.Wrapped:
+		return f.engine("UnwrapTime").Call(jen.Op("&").Add(expr))
+	case field.Time == model.NotTime:
 		return f.engine("ParseTime").Call(f.convert(f.load(field, expr), field.Type, stringType))
 	}
 	return f.load(field, expr).Dot("Time")

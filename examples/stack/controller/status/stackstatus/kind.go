@@ -18,13 +18,15 @@ var kind = &engine.Kind[apiv1.Stack, apiv1.StackStatus]{
 	GVK:    schema.GroupVersionKind{Group: "stacks.example.com", Version: "v1", Kind: "Stack"},
 	Meta:   func(obj *apiv1.Stack) *metav1.ObjectMeta { return &obj.ObjectMeta },
 	Status: func(obj *apiv1.Stack) *apiv1.StackStatus { return &obj.Status },
-	Root:   engine.Shape{Struct: "StackStatus"},
+	Root:   engine.Shape{Struct: "StackStatus", Default: "{\"observedGeneration\":-1}"},
 	Schema: engine.Schema{
 		"StackStatus": {
 			Fields: map[string]engine.Shape{
-				"versionSince": {Pointer: true, Since: "version"},
-				"components":   {List: &engine.Shape{Struct: "ComponentStatus"}, Keys: []string{"name"}, Merged: true},
-				"conditions":   {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}, Merged: true},
+				"observedGeneration": {},
+				"version":            {},
+				"versionSince":       {Pointer: true, Since: "version"},
+				"components":         {List: &engine.Shape{Struct: "ComponentStatus"}, Keys: []string{"name"}, Merged: true},
+				"conditions":         {List: &engine.Shape{Struct: "Condition"}, Keys: []string{"type"}, Merged: true},
 			},
 		},
 		"ComponentStatus": {

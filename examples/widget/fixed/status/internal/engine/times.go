@@ -21,22 +21,15 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 			delete(n.fields, name)
 		}
 	}
-	for name, field := range n.Fields {
-		if field.Since != "" {
-			carry(name, s.equal(n.Fields[field.Since], n.fields[field.Since], n.other[field.Since]))
+	if rules := n.Condition; rules != nil {
+		unchanged := n.other != nil && n.fields["status"] == n.other["status"]
+		if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
+			carry(name, unchanged)
 		}
-	}
-	rules := n.Condition
-	if rules == nil {
-		return
-	}
-	unchanged := n.other != nil && n.fields["status"] == n.other["status"]
-	if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
-		carry(name, unchanged)
-	}
-	for _, name := range rules.UpdateTimes {
-		if n.fields[name] == nil {
-			carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+		for _, name := range rules.UpdateTimes {
+			if noTime(n.fields[name]) {
+				carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+			}
 		}
 	}
 }
@@ -44,7 +37,7 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 // stampTimes sets the times that are missing.
 func (s Schema) stampTimes(n node, now time.Time) {
 	stamp := func(name string) {
-		if name == "" || n.fields[name] != nil {
+		if name == "" || !noTime(n.fields[name]) {
 			return
 		}
 		layout := time.RFC3339
@@ -53,12 +46,6 @@ func (s Schema) stampTimes(n node, now time.Time) {
 		}
 		n.fields[name] = now.UTC().Format(layout)
 	}
-	for name, field := range n.Fields {
-		// A sibling that never had a value has never changed.
-		if field.Since != "" && (field.Required || n.fields[field.Since] != nil || n.other[field.Since] != nil) {
-			stamp(name)
-		}
-	}
 	if n.Condition != nil {
 		stamp(n.Condition.TransitionTime)
 		for _, name := range n.Condition.UpdateTimes {
@@ -66,6 +53,9 @@ func (s Schema) stampTimes(n node, now time.Time) {
 		}
 	}
 }
+
+// noTime reports whether value is the wire form of a zero metav1.Time, string or time.Time.
+func noTime(value any) bool { return value == nil || value == "" || value == "0001-01-01T00:00:00Z" }
 
 // ParseTime reads a time as the API writes it. Anything else is the zero time.
 func ParseTime(text string) time.Time {

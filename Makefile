@@ -43,6 +43,8 @@ tidy: generate
 compare: generate
 	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
 	cd test/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000
+	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
+	cd test/quiet && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=600
 
 # DIR is the module to measure statusvet on. COLD=1 adds go vet on an empty cache.
 # API is the API package to measure statusgen on.
@@ -53,6 +55,8 @@ bench: generate download
 		-dir "$$(cd "$(DIR)" && pwd)" -runs $(RUNS) $(if $(COLD),-cold)
 	cd test/gen && go test ./bench -run '^$$' -bench NothingToWrite
 	cd test/gen && go test ./bench -run '^$$' -bench Command -benchtime $(RUNS)x $(if $(API),-api "$(abspath $(API))")
+	cd test/quiet && go test -run '^$$' -bench Fleet -benchtime 21x -timeout 0
+	cd test/quiet && go test -run '^$$' -bench Memory -benchtime 1x -timeout 0
 
 # Listing fetches just the modules that the packages and their tests import.
 download:

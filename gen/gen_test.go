@@ -11,6 +11,7 @@ func TestGoldenOutput(t *testing.T) {
 	for _, cfg := range []gen.Config{
 		{Dir: "../examples/stack/controller", Packages: []string{"../api/v1"}},
 		{Dir: "../examples/gadget/controller", Packages: []string{"../apis/gadgets/v1"}, Client: "client-go"},
+		{Dir: "../examples/widget", Quiet: true},
 	} {
 		cfg.Out, cfg.Check = "status", true
 		if err := gen.Run(cfg); err != nil {

@@ -13,26 +13,34 @@ import (
 	v1 "github.com/statuskit/statuskit/examples/widget/api/v1"
 	"github.com/statuskit/statuskit/examples/widget/faulty"
 	"github.com/statuskit/statuskit/examples/widget/fixed"
+	"github.com/statuskit/statuskit/examples/widget/status/quiet"
 )
+
+//go:generate statusgen -out ./status -quiet
 
 func main() {
 	useFaulty := flag.Bool("faulty", false, "run the faulty controller instead of the fixed one")
+	useQuiet := flag.Bool("quiet", false, "run it on the quiet client")
 	flag.Parse()
 	setup := fixed.Setup
 	if *useFaulty {
 		setup = faulty.Setup
 	}
-	if err := run(setup); err != nil {
+	options := ctrl.Options{Metrics: metricsserver.Options{BindAddress: "0"}}
+	if *useQuiet {
+		options.NewClient = quiet.NewClient
+	}
+	if err := run(setup, options); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(setup func(ctrl.Manager) error) error {
+func run(setup func(ctrl.Manager) error, options ctrl.Options) error {
 	ctrl.SetLogger(klog.Background())
 	if err := v1.AddToScheme(scheme.Scheme); err != nil {
 		return err
 	}
-	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), ctrl.Options{Metrics: metricsserver.Options{BindAddress: "0"}})
+	mgr, err := ctrl.NewManager(ctrl.GetConfigOrDie(), options)
 	if err != nil {
 		return err
 	}

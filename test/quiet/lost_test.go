@@ -228,6 +228,12 @@ func TestAGeneratedWriterWorksOverIt(t *testing.T) {
 	r.take()
 	r.pass(writer, w, "B")
 	r.sent("")
+
+	_, err := writer.set(client.NewDryRunClient(r), read(r, w), "C")
+	must(t, err)
+	r.stored(w, "status.phase", "B")
+	r.pass(writer, w, "C")
+	r.stored(w, "status.phase", "C")
 }
 
 func TestTheLast4096ObjectsAreNeverLost(t *testing.T) {

@@ -39,9 +39,9 @@ type Counts struct {
 // Measure runs the controller that setup adds to a manager. It fails the test
 // unless every Widget ends with the right status. The test binary's TestMain
 // must call [apiserver.Main] with the Widget CRD.
-func Measure(t *testing.T, setup func(ctrl.Manager) error) Counts {
+func Measure(t *testing.T, setup func(ctrl.Manager) error, changes ...func(*ctrl.Options)) Counts {
 	namespace := apiserver.Namespace(t)
-	operator := operatortest.Start(t, namespace, v1.AddToScheme, setup)
+	operator := operatortest.Start(t, namespace, v1.AddToScheme, setup, changes...)
 	user := operatortest.Client(t, v1.AddToScheme)
 
 	var widgets []*v1.Widget

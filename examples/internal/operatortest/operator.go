@@ -35,18 +35,22 @@ type Operator struct {
 
 // Start runs the controllers that setup adds to a manager, in one namespace,
 // until Stop or the end of the test. The cache resyncs every second, so an idle
-// controller still makes passes.
-func Start(t *testing.T, namespace string, addToScheme func(*runtime.Scheme) error, setup func(ctrl.Manager) error) *Operator {
+// controller still makes passes. changes apply to the manager's options.
+func Start(t *testing.T, namespace string, addToScheme func(*runtime.Scheme) error, setup func(ctrl.Manager) error, changes ...func(*ctrl.Options)) *Operator {
 	t.Helper()
 	restConfig := apiserver.Config()
 	operator := &Operator{Traffic: apiserver.Record(restConfig)}
-	mgr, err := ctrl.NewManager(restConfig, ctrl.Options{
+	options := ctrl.Options{
 		Scheme:     newScheme(t, addToScheme),
 		Logger:     logr.New(observer{operator}),
 		Metrics:    metricsserver.Options{BindAddress: "0"},
 		Controller: config.Controller{SkipNameValidation: new(true)},
 		Cache:      cache.Options{SyncPeriod: new(time.Second), DefaultNamespaces: map[string]cache.Config{namespace: {}}},
-	})
+	}
+	for _, change := range changes {
+		change(&options)
+	}
+	mgr, err := ctrl.NewManager(restConfig, options)
 	apiserver.Must(t, err)
 	apiserver.Must(t, setup(mgr))
 

@@ -4,7 +4,6 @@ package quiet
 
 import (
 	"context"
-	"errors"
 	"reflect"
 	"time"
 
@@ -16,64 +15,67 @@ import (
 // skip leaves a write out if it would change nothing, and leaves obj as the
 // answer would have. change is nil unless the write is a status update.
 func (w *write) skip(ctx context.Context, change *statusChange) bool {
-	r := w.request
-	if r == nil || ctx.Err() != nil {
+	if w.request == nil || ctx.Err() != nil {
 		return false
 	}
+	answer := w.foresee(ctx, change != nil && change.from == change.to)
+	if answer == nil {
+		return false
+	}
+	overwrite(w.obj, answer)
+	w.report(ctx, OutcomeSkipped, nil)
+	return true
+}
+
+// foresee returns the answer to a write that would change nothing, or else nil.
+func (w *write) foresee(ctx context.Context, sameStatus bool) client.Object {
+	r := w.request
 	lesson, taught := w.lessons.get(r.key)
 	taught = taught && time.Now().Before(lesson.expires)
-	sameStatus := change != nil && change.from == change.to
 	emptyPatch := r.empty && w.subresource == "status"
-	candidate := taught || sameStatus || emptyPatch
+	hopeful := sameStatus || emptyPatch || taught
 
 	// The read may be a request. It is worth one if the write might be left out,
 	// or if there is no other way to know the version that the write meets.
 	if len(w.served.fingerprints(w.form, w.obj)) > 0 {
-		if w.known = append(w.known, revisionOf(w.obj)); !candidate {
-			return false
+		if w.known = append(w.known, revisionOf(w.obj)); !hopeful {
+			return nil
 		}
 	}
 	read, source := w.read(ctx)
 	if read == nil {
-		return false
+		return nil
 	}
 	w.known = append(w.known, revisionOf(read))
-	stale := r.lock != "" && r.lock != read.GetResourceVersion()
-	if !candidate || stale && (!sameStatus || !w.retriesStatus) ||
-		version.Older(read.GetResourceVersion(), w.obj.GetResourceVersion()) ||
-		!w.history.shows(source.target(read), read.GetResourceVersion()) {
-		return false
+	at := read.GetResourceVersion()
+	outdated := r.lock != "" && r.lock != at
+	taught = taught && !outdated && (!r.pinned || lesson.version == at)
+	emptyPatch = emptyPatch && !outdated
+	sameStatus = sameStatus && read.GetUID() == w.obj.GetUID() && (!outdated || w.retriesStatus)
+	if !sameStatus && !emptyPatch && !taught ||
+		version.Older(at, w.obj.GetResourceVersion()) || !w.history.shows(source.target(read), at) {
+		return nil
 	}
-	current, err := w.view(ctx, source, read)
-	if err != nil {
-		return false
-	}
-	now, err := stateOf(w.wanted, current)
-	switch {
-	case err != nil:
-		return false
-	case sameStatus && now.status == r.status && current.GetUID() == w.obj.GetUID() && !hasZeroStatus(current) && !now.statusIsContent:
-		if stale { // as after a retry, the caller keeps its spec and metadata
-			kept := shallowCopy(w.obj)
-			setStatus(kept, current)
-			current = kept
-		}
-	case stale:
-		return false
+
+	current := w.view(ctx, source, read)
+	switch now, ok := stateOf(w.wanted, current); {
+	case !ok:
+		return nil
+	case sameStatus && now.status == r.status && !now.statusIsContent && !hasZeroStatus(current):
 	case emptyPatch && !now.statusIsContent && canHaveStatus(current):
 	case taught && lesson.covers(r, now):
 		w.lessons.put(r.key, lesson.movedTo(now), lessonSize)
 	default:
-		return false
+		return nil
 	}
-	if w.wanted != w.form {
-		if current, err = w.convert(current, w.form); err != nil {
-			return false
-		}
+
+	if outdated { // as after a retry, the caller keeps its spec and metadata
+		kept := shallowCopy(w.obj)
+		setStatus(kept, current)
+		return kept
 	}
-	overwrite(w.obj, current)
-	w.report(ctx, OutcomeSkipped, nil)
-	return true
+	w.served.note(w.wanted, current, fromReader)
+	return w.convert(current, w.form)
 }
 
 // read asks the wrapped client for the object, if that starts no informer.
@@ -82,50 +84,44 @@ func (w *write) read(ctx context.Context) (client.Object, form) {
 	if !ok {
 		return nil, source
 	}
-	obj, err := w.newObject(source, client.ObjectKey{})
-	if err != nil || w.wrapped.Get(ctx, w.target.ObjectKey, obj) != nil || obj.GetResourceVersion() == "" {
+	obj := w.newObject(source, client.ObjectKey{})
+	if w.wrapped.Get(ctx, w.target.ObjectKey, obj) != nil || obj.GetResourceVersion() == "" {
 		return nil, source
 	}
 	return obj, source
 }
 
-// view returns the revision that was read as the server would answer with it,
-// in the form that the caller wants.
-func (w *write) view(ctx context.Context, source form, read client.Object) (client.Object, error) {
+// view returns the revision that was read as the server would answer with it, in
+// the form that the caller wants, or nil.
+func (w *write) view(ctx context.Context, source form, read client.Object) client.Object {
 	t := source.target(read)
-	var answer client.Object
-	if !source.holds(w.wanted) || len(read.GetManagedFields()) == 0 {
+	answer := func() client.Object {
 		if a := w.answers.newest(t, w.wanted); a.revision == revisionOf(read) && a.uid != "" {
-			answer, _ = w.decode(a.data, w.wanted)
+			return w.open(a, w.wanted)
 		}
+		return nil
 	}
 	if source.holds(w.wanted) {
-		current, err := w.convert(read, w.wanted)
-		if err == nil && answer != nil {
-			current.SetManagedFields(answer.GetManagedFields())
+		current := w.convert(read.DeepCopyObject().(client.Object), w.wanted) // the read may be a cache's own
+		if current != nil && len(current.GetManagedFields()) == 0 {
+			if whole := answer(); whole != nil {
+				current.SetManagedFields(whole.GetManagedFields())
+			}
 		}
-		return current, err
+		return current
 	}
-	if answer != nil && w.agrees(answer, source, read) {
-		return answer, nil
-	}
-	live, err := w.fetch(ctx, t, w.wanted)
-	if err == nil && revisionOf(live) != revisionOf(read) {
-		return nil, errors.New("the cache is behind")
-	}
-	return live, err
-}
 
-// agrees reports whether an answer has all that was read. A restore of etcd can
-// give its version to other content.
-func (w *write) agrees(answer client.Object, source form, read client.Object) bool {
-	converted, err := w.convert(answer, source)
-	if err != nil {
-		return false
+	// A restore of etcd can give an answer's version to other content.
+	if whole := answer(); whole != nil {
+		was, _ := stateOf(source, w.convert(whole, source))
+		if is, ok := stateOf(source, read); ok && is.content == was.content && is.status == was.status {
+			return whole
+		}
 	}
-	a, errA := stateOf(source, converted)
-	b, errB := stateOf(source, read)
-	return errA == nil && errB == nil && a.content == b.content && a.status == b.status
+	if live := w.fetch(ctx, t, w.wanted); live != nil && revisionOf(live) == revisionOf(read) {
+		return live
+	}
+	return nil
 }
 
 // hasZeroStatus reports whether obj is typed, and cannot show if a status is stored.

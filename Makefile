@@ -42,7 +42,7 @@ tidy: generate
 
 compare: generate
 	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
-	cd test/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000
+	cd test/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000 -compare.passes=100
 	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
 	cd test/quiet && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=600
 

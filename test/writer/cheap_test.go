@@ -143,9 +143,11 @@ func TestCheapInMemoryWhateverTheSizeOfAStatus(t *testing.T) {
 	r.reconcile(writer, cached, phase("B"))
 	before := liveHeap()
 	r.disturb(echo)
+	seen := map[types.UID]bool{} // as operators keep
 	for range 200 {
-		r.reconcile(writer, r.filler(), phase(strings.Repeat("p", 500<<10)))
+		seen[r.reconcile(writer, r.filler(), phase(strings.Repeat("p", 500<<10))).UID] = true
 	}
+	defer runtime.KeepAlive(seen)
 	r.disturb(nil)
 	apiserver.Eventually(t, func() error {
 		if growth := liveHeap() - before; growth > 20<<20 {

@@ -110,7 +110,7 @@ func measure(t *testing.T, reconcile way, l load) tally {
 	result.stored = int(cached.Status.Count)
 	result.lost = done - result.stored
 	for range idlePasses {
-		must(t, reconcile(r, cached, nothing))
+		must(t, reconcile(r, r.live(cached), nothing))
 	}
 	result.idleRequests = len(r.requests())
 	return result

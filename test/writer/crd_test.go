@@ -150,3 +150,14 @@ func TestWorksUnderAWebhookThatRewritesTheStatus(t *testing.T) {
 		}
 	})
 }
+
+func TestWorksOnDuplicatesFromBeforeAListHadKeys(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		upgrade := r.alterCRD("widgets", `{"op":"remove","path":"%[1]s-type"}, {"op":"remove","path":"%[1]s-map-keys"}`, statusSchema+"/properties/members/x-kubernetes-list")
+		w := r.widget()
+		r.patchStatus(w, `{"members":[{"name":"a","zone":"z"},{"name":"a","zone":"z"}]}`)
+		upgrade()
+		r.reconcile(widgetstatus.NewWriter(manager), r.live(w), phase("A"))
+		wantStatus(t, r.live(w).Status, v1.WidgetStatus{ObservedGeneration: 1, Phase: "A", Members: []v1.Member{{Name: "a", Zone: "z"}, {Name: "a", Zone: "z"}}})
+	})
+}

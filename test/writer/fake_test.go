@@ -3,10 +3,13 @@ package writer
 import (
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clientsetfake "k8s.io/client-go/kubernetes/fake"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	v1 "github.com/statuskit/statuskit/test/writer/api/v1"
+	"github.com/statuskit/statuskit/test/writer/status/podstatus"
 	"github.com/statuskit/statuskit/test/writer/status/widgetstatus"
 )
 
@@ -82,5 +85,23 @@ func TestFakeClientObjectsAreNotRemembered(t *testing.T) {
 		must(t, r.admin.Create(t.Context(), w))
 		r.reconcile(writer, w, func(w *v1.Widget) { w.Status.Count++ })
 		wantEqual(t, "the count", r.live(w).Status.Count, 1)
+	}
+}
+
+// client-go's fake stores a write under the old resourceVersion, as a dry run seems to.
+func TestFakeClientsetGetsOnePatchForEachWrite(t *testing.T) {
+	clientset := clientsetfake.NewClientset(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "subject", UID: "uid", ResourceVersion: "1"}})
+	pods, writer := clientset.CoreV1().Pods("default"), podstatus.NewWriter(manager)
+	for _, message := range []string{"a", "b", ""} {
+		pod, err := pods.Get(t.Context(), "subject", metav1.GetOptions{})
+		must(t, err)
+		writer.Begin(pod)
+		pod.Status.Message = message
+		clientset.ClearActions()
+		must(t, writer.ApplyTyped(t.Context(), pods, pod))
+		wantEqual(t, "the number of actions", len(clientset.Actions()), 1)
+		pod, err = pods.Get(t.Context(), "subject", metav1.GetOptions{})
+		must(t, err)
+		wantEqual(t, "the message", pod.Status.Message, message)
 	}
 }

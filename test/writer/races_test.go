@@ -170,8 +170,26 @@ func TestRacesOverWhatCannotBeTestedFallBackOnTheVersion(t *testing.T) {
 			r.patchStatus(cached, status)
 			cached = r.live(cached)
 			r.editSpec(cached)
-			r.reconcile(widgetstatus.NewWriter(manager), cached, phase("A"))
+			writer := widgetstatus.NewWriter(manager)
+			r.reconcile(writer, cached, phase("A"))
+			r.wantRequests(7)
 			wantEqual(t, "the phase over "+status, r.live(cached).Status.Phase, "A")
+			r.reconcile(writer, r.live(cached), phase("B"))
+			r.wantRequests(1)
 		}
 	})
+}
+
+func TestRacesKeepOthersEntriesWhenAListIsReplacedWhole(t *testing.T) {
+	r, writer := newRig(t, false), widgetstatus.NewWriter(manager, widgetstatus.OwnsAllExcept(widgetstatus.EntryMembers("theirs", "z")))
+	created := r.contend(writer, count(1))
+	r.patchStatus(created, `{"members":[{"name":"theirs","zone":"z","version":"1"}]}`)
+	cached := r.live(created)
+	r.patchStatus(created, `{"members":[{"name":"theirs","zone":"z","version":"2"}]}`)
+	r.reconcile(writer, cached, func(w *v1.Widget) {
+		for i := range 2001 {
+			w.Status.Members = append(w.Status.Members, v1.Member{Name: fmt.Sprint(i), Zone: "z"})
+		}
+	})
+	wantEqual(t, "their version", r.live(created).Status.Members[0].Version, "2")
 }

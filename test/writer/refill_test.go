@@ -145,3 +145,28 @@ func TestADryRunTeachesTheWriterNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestACachedReadErasesNoWriteWhoseAnswerWasLost(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		writer, cached := widgetstatus.NewWriter(manager), r.widget()
+		w := begin(writer, cached, phase("First"))
+		r.onWrites(1, dropAnswer)
+		wantErrorSaying(t, r.apply(writer, w), "closed pipe")
+		cached.DeepCopyInto(w)
+		wantConflict(t, r.apply(writer, changed(w, count(1))))
+	})
+}
+
+func TestAnUpdateOfTheCopyHidesNobodysStatus(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		// The first is just what the caller wants, but it is another's increment.
+		for _, theirs := range []change{count(2), func(w *v1.Widget) { w.Status.Marker = &v1.Detail{} }} {
+			writer, replica := widgetstatus.NewWriter(manager), widgetstatus.NewWriter(manager)
+			w := begin(writer, r.reconcile(replica, r.widget(), count(1)))
+			w.Finalizers = []string{"example.com/hold"}
+			must(t, r.admin.Update(t.Context(), w))
+			r.reconcile(replica, r.live(w), theirs)
+			wantConflict(t, r.apply(writer, changed(w, count(2), phase("SawOne"))))
+		}
+	})
+}

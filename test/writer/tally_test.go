@@ -76,3 +76,13 @@ func TestRacesAreWonOverZerosThatTheGoTypeCannotShow(t *testing.T) {
 		}
 	})
 }
+
+func TestQuietOverAStatusOfOnlyZeros(t *testing.T) {
+	throughBothClients(t, func(t *testing.T, r *rig) {
+		writer := tallystatus.NewWriter(manager, tallystatus.Owns(tallystatus.FieldPhase))
+		tally := r.tally(`{"failures":0}`)
+		r.reconcileTally(writer, tally, func(s *v1.TallyStatus) { s.Phase = "A" })
+		r.wantRequests(1)
+		wantEqual(t, "the status", toJSON(t, r.storedStatus(tally)), `{"failures":0,"phase":"A"}`)
+	})
+}

@@ -69,8 +69,10 @@ func TestVersionsNeedNotBeNumbers(t *testing.T) {
 		first := read(r.widget())
 		r.reconcile(writer, first, phase("A"))
 		atA := read(first)
-		r.reconcile(writer, first, phase("B"))
+		w := r.reconcile(writer, first, phase("B"))
 		r.wantRequests(2)
+		atA.DeepCopyInto(w)
+		wantConflict(t, r.apply(writer, changed(w, count(1))))
 
 		if err := r.apply(writer, begin(writer, atA, phase("A"))); err == nil {
 			wantEqual(t, "the phase", r.live(first).Status.Phase, "A")

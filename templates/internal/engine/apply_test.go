@@ -165,9 +165,9 @@ func TestNotesGoWithTheirObjects(t *testing.T) {
 	count := func() int {
 		w.notes.byObject.mu.Lock()
 		defer w.notes.byObject.mu.Unlock()
-		w.notes.byMark.mu.Lock()
-		defer w.notes.byMark.mu.Unlock()
-		return max(len(w.notes.byObject.entries), len(w.notes.byMark.entries))
+		w.notes.byVersion.mu.Lock()
+		defer w.notes.byVersion.mu.Unlock()
+		return max(len(w.notes.byObject.entries), len(w.notes.byVersion.entries))
 	}
 	for collections := 0; count() > 1; collections++ {
 		if collections == 1000 {

@@ -53,7 +53,8 @@ func didNotApply(err error) bool {
 // reason if it cannot merge the stored object, or cannot store the managedFields.
 func cannotApply(err error) bool {
 	status := statusOf(err)
-	return status.Code == http.StatusInternalServerError && status.Reason == metav1.StatusReasonUnknown ||
+	passing := mentions(err, "etcdserver: ") && !mentions(err, "too large")
+	return status.Code == http.StatusInternalServerError && status.Reason == metav1.StatusReasonUnknown && !passing ||
 		apierrors.IsRequestEntityTooLargeError(err) || apierrors.IsUnsupportedMediaType(err) ||
 		mentions(err, "apply patches are not supported in the fake client", "PatchType is not supported")
 }

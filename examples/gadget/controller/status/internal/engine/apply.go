@@ -59,12 +59,12 @@ type application[T, S any] struct {
 	exact   bool // obj's status started out as the note's
 	checked bool // the owned parts of seen are those that the caller worked from
 
-	want          object      // obj's status
-	seen          object      // the note's status
-	locked        snapshot[S] // the version to write over
-	stored        object      // its status
-	managedFields []byte      // and its managedFields, or else recent ones
-	fresh         bool        // it was read from the server
+	want     object                      // obj's status
+	seen     object                      // the note's status
+	locked   snapshot[S]                 // the version to write over
+	stored   object                      // its status
+	managers []metav1.ManagedFieldsEntry // and who set it, as far as is known
+	fresh    bool                        // it was read from the server
 
 	tactics
 	clockReading time.Time
@@ -123,8 +123,11 @@ func (a *application[T, S]) start() (err error) {
 		}
 		a.locked, a.stored = a.note.snapshot, a.seen
 	}
-	a.managedFields = a.past.managedFields
-	a.patchOnly = a.past.patchOnly || a.appliedOthersFields(a.meta.ManagedFields)
+	if a.managers = ofStatus(a.meta.ManagedFields); a.managers == nil || a.locked.version != a.meta.ResourceVersion {
+		a.managers = nil
+		decode(a.past.managers, &a.managers)
+	}
+	a.patchOnly = a.past.patchOnly || a.appliedOthersFields()
 	if err := a.kind.Schema.validate(a.kind.Root, a.owned.mine(a.wanted(a.stored)), a.stored); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -45,7 +46,7 @@ func (a *application[T, S]) refresh(ctx context.Context) error {
 		return err
 	}
 	a.fresh = true
-	a.patchOnly = a.patchOnly || a.appliedOthersFields(a.kind.Meta(live).ManagedFields)
+	a.patchOnly = a.patchOnly || a.appliedOthersFields()
 	a.history.edit(a.meta.UID, a.remember)
 	a.settleUnanswered()
 
@@ -71,20 +72,19 @@ func (a *application[T, S]) checkOutdated() error {
 // reconsider is checkOutdated for an object that has no note, or has been filled
 // since: its status started out as that of its resourceVersion, which is not on record.
 func (a *application[T, S]) reconsider() error {
-	schema, root := a.kind.Schema, a.kind.Root
 	current := a.locked.version == a.meta.ResourceVersion
 	// The caller may have copied in nothing but the version.
 	relabelled := a.from == fromNote && a.note.begun() && !a.note.unverified
 
 	switch {
 	case current && !relabelled:
-	case a.from == fromNowhere || a.from == fromRead && version.Older(a.meta.ResourceVersion, a.note.version):
+	case a.from == fromNowhere || a.from == fromRead && !version.AtLeast(a.meta.ResourceVersion, a.note.version):
 		if !a.ownedPartsAre(a.want) {
 			return a.outdated("this copy is out of date, and Begin was not called after it was read")
 		}
 	case a.hasWrittenSince(a.note.version) && a.hasWrittenSince(a.meta.ResourceVersion):
 		return a.outdated("this writer has stored a newer status since this copy was read")
-	case !schema.accountsFor(root, a.owned.mine(a.want), a.owned.mine(a.seen), a.owned.mine(a.stored)):
+	case !a.ownedPartsAre(a.seen) && !a.hasSeenTheChanges():
 		return a.outdated("this copy is out of date, and may lack a change made since Begin; call Begin after each read or write into it")
 	}
 
@@ -97,6 +97,14 @@ func (a *application[T, S]) reconsider() error {
 	a.checked, a.exact, a.seen = true, current, a.stored
 	a.note = note[S]{snapshot: a.locked, specGeneration: a.note.specGeneration}
 	return nil
+}
+
+// hasSeenTheChanges reports whether the changes to the owned parts since the note
+// came into obj with its resourceVersion, as those of the caller's own patch do. Equal
+// values alone may be chance, so the writes since must also look like edits of the rest.
+func (a *application[T, S]) hasSeenTheChanges() bool {
+	return a.kind.Schema.accountsFor(a.kind.Root, a.owned.mine(a.want), a.owned.mine(a.seen), a.owned.mine(a.stored)) &&
+		a.kind.digest(a.obj) != a.locked.digest && bytes.Equal(marshal(ofStatus(a.meta.ManagedFields)), marshal(a.managers))
 }
 
 // outdated returns a conflict. The caller may answer it by reading into obj and

@@ -40,9 +40,9 @@ type record struct {
 // details are the parts of a record that have no bound of their own. Without
 // them, a Writer can still tell an outdated copy, but cannot catch it up.
 type details struct {
-	status        []byte       // at the revision, as JSON
-	managedFields []byte       // likewise, while the object is contended
-	pending       []Transition // of the unanswered write
+	status   []byte       // at the revision, as JSON
+	managers []byte       // its managedFields likewise, while the object is contended
+	pending  []Transition // of the unanswered write
 }
 
 // unanswered is a write that may or may not have been stored.
@@ -55,13 +55,14 @@ func (r *record) supersedes(v string) bool {
 	return v != r.version && (v == "" || v == r.aloneSince || version.Older(v, r.version))
 }
 
-func (d *details) decode(status any) bool {
-	return d.status != nil && utiljson.Unmarshal(d.status, status) == nil
+// decode reports whether a detail is still there.
+func decode[V any](detail []byte, value *V) bool {
+	return detail != nil && utiljson.Unmarshal(detail, value) == nil
 }
 
 func (d *details) size() int {
 	const perTransition = 256
-	size := cap(d.status) + cap(d.managedFields)
+	size := cap(d.status) + cap(d.managers)
 	for _, t := range d.pending {
 		size += perTransition + len(t.Path) + len(t.Type) + len(t.Reason) + len(t.Message)
 	}
@@ -69,14 +70,14 @@ func (d *details) size() int {
 }
 
 // saw takes in an answer from the server, unless another goroutine has had a later one.
-func (r *record) saw(rev revision, status, managedFields []byte, now time.Time) {
+func (r *record) saw(rev revision, status, managers []byte, now time.Time) {
 	if version.Older(rev.version, r.version) {
 		return
 	}
 	if rev.version != r.version {
 		r.aloneSince = rev.version
 	}
-	r.revision, r.status, r.managedFields, r.confirmed, r.newestRead = rev, status, managedFields, now, ""
+	r.revision, r.status, r.managers, r.confirmed, r.newestRead = rev, status, managers, now, ""
 }
 
 // history holds the records of the objects most recently written. It ignores
@@ -122,7 +123,7 @@ func (h *history) renew(uid types.UID, change func(*record)) {
 	if !ok {
 		r = &record{}
 	}
-	h.records.Put(unmarked(uid), r, 1)
+	h.records.Put(uid, r, 1)
 	h.change(r, change)
 }
 

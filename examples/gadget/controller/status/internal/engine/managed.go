@@ -9,10 +9,18 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// This file takes hints from managedFields. No write is wrong for lack of them.
+// This file takes hints from managedFields, which a cache may have stripped.
+
+func ofStatus(entries []metav1.ManagedFieldsEntry) (found []metav1.ManagedFieldsEntry) {
+	for _, entry := range entries {
+		if entry.Subresource == "status" {
+			found = append(found, entry)
+		}
+	}
+	return found
+}
 
 // A fieldSet is what one manager has set of a value.
 type fieldSet struct {
@@ -24,7 +32,7 @@ type fieldSets []fieldSet
 
 func (w *Writer[T, S]) statusSets(entries []metav1.ManagedFieldsEntry) (sets fieldSets) {
 	for _, entry := range entries {
-		if set := (fieldSet{ours: entry.Manager == w.manager}); entry.Subresource == "status" && convert(entry.FieldsV1, &set.members) == nil {
+		if set := (fieldSet{ours: entry.Manager == w.manager}); convert(entry.FieldsV1, &set.members) == nil {
 			sets = append(sets, set)
 		}
 	}
@@ -42,17 +50,17 @@ func (sets fieldSets) member(key string) (found fieldSets) {
 
 // appliedOthersFields reports whether an earlier apply under this Writer's name set
 // a field that it does not own, and may not even know. The next would remove it.
-func (w *Writer[T, S]) appliedOthersFields(entries []metav1.ManagedFieldsEntry) bool {
-	i := slices.IndexFunc(entries, func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.Manager == w.manager && entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == "status"
+func (a *application[T, S]) appliedOthersFields() bool {
+	i := slices.IndexFunc(a.managers, func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Manager == a.manager && entry.Operation == metav1.ManagedFieldsOperationApply
 	})
-	if i < 0 || !w.owned.partial() {
+	if i < 0 || !a.owned.partial() {
 		return false
 	}
-	for _, set := range w.statusSets(entries[i : i+1]) {
+	for _, set := range a.statusSets(a.managers[i : i+1]) {
 		for key := range set.members {
 			name, isField := strings.CutPrefix(key, "f:")
-			if _, known := w.kind.Schema[w.kind.Root.Struct].Fields[name]; isField && (!known || !w.owned.ownsField(name) && !w.owned.shares(name)) {
+			if _, known := a.kind.Schema[a.kind.Root.Struct].Fields[name]; isField && (!known || !a.owned.ownsField(name) && !a.owned.shares(name)) {
 				return true
 			}
 		}
@@ -66,9 +74,7 @@ func (a *application[T, S]) spelling(p *plan, secondGuess bool) (status object, 
 	if convert(&a.locked.status, &status) != nil || a.kind.BuiltIn {
 		return status, status == nil
 	}
-	var entries []metav1.ManagedFieldsEntry
-	_ = utiljson.Unmarshal(a.managedFields, &entries)
-	sets, root := a.statusSets(entries), a.kind.Root
+	sets, root := a.statusSets(a.managers), a.kind.Root
 	a.kind.Schema.spell(root, status, sets, !secondGuess, secondGuess)
 
 	if !p.blank || root.Pointer {

@@ -49,42 +49,47 @@ const (
 
 // notes keeps each note for as long as its object, or a copy of it, is reachable.
 //
-// No value in an object shows that it was read again, as a cache may return the
-// same version. So the object gets its UID in a string of its own, and the address
-// of that string's bytes is the mark: a copy shares it, and a read replaces it.
+// No value in an object shows that it was read again, as a cache may return the same
+// version. So the object gets its resourceVersion and its UID in strings of their own.
+// A copy shares their bytes, and a read replaces both.
 type notes[T, S any] struct {
-	byMark   weakMap[byte, *note[S]]
-	byObject weakMap[T, *note[S]]
+	byVersion weakMap[byte, *note[S]] // by the bytes of the resourceVersion
+	byObject  weakMap[T, *note[S]]
 }
 
 func (ns *notes[T, S]) find(obj *T, meta *metav1.ObjectMeta) (note[S], origin) {
-	if n := ns.byMark.get(unsafe.StringData(string(meta.UID))); n != nil {
+	if n := ns.byVersion.get(unsafe.StringData(meta.ResourceVersion)); n != nil && sameBytes(n.uid, meta.UID) {
 		return *n, fromNote
 	}
-	switch n := ns.byObject.get(obj); {
+	n := ns.byObject.get(obj)
+	switch {
 	case n == nil || n.uid != meta.UID:
 		return note[S]{}, fromNowhere
-	case meta.UID == "" && n.objectVersion == meta.ResourceVersion: // a fake client's, which takes no mark
+	case sameBytes(n.uid, meta.UID) && (meta.UID != "" || meta.ResourceVersion == ""): // a fake client leaves them empty
 		return *n, fromNote
-	default:
-		return *n, fromRead
 	}
+	read := *n
+	read.unanswered = nil // what that write held is no longer in obj
+	return read, fromRead
 }
 
 func (ns *notes[T, S]) put(obj *T, meta *metav1.ObjectMeta, n note[S]) {
-	n.uid, n.objectVersion = unmarked(meta.UID), meta.ResourceVersion
+	meta.UID = types.UID(strings.Clone(string(meta.UID)))
+	// A note that shared the bytes of a key would keep that key's note alive.
+	n.uid, n.objectVersion = meta.UID, strings.Clone(meta.ResourceVersion)
 	ns.byObject.put(obj, &n)
-	if meta.UID != "" {
-		var mark strings.Builder
-		mark.Grow(max(len(meta.UID), 16)) // anything smaller is freed only with its neighbours
-		mark.WriteString(string(meta.UID))
-		meta.UID = types.UID(mark.String())
-		ns.byMark.put(unsafe.StringData(mark.String()), &n)
+	if meta.ResourceVersion != "" {
+		var version strings.Builder
+		version.Grow(max(len(meta.ResourceVersion), 16)) // anything smaller is freed only with its neighbours
+		version.WriteString(meta.ResourceVersion)
+		meta.ResourceVersion = version.String()
+		ns.byVersion.put(unsafe.StringData(meta.ResourceVersion), &n)
 	}
 }
 
-// unmarked returns a UID that keeps no note alive.
-func unmarked(uid types.UID) types.UID { return types.UID(strings.Clone(string(uid))) }
+func sameBytes(a, b types.UID) bool {
+	return a == b && (a == "" || unsafe.StringData(string(a)) == unsafe.StringData(string(b)))
+}
 
 // A weakMap holds a value for as long as its key is reachable.
 type weakMap[K, V any] struct {

@@ -17,6 +17,7 @@ package engine
 import (
 	"context"
 	"reflect"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -96,7 +97,7 @@ func (w *Writer[T, S]) Begin(obj *T) {
 	past := w.history.get(meta.UID)
 	n := note[S]{specGeneration: meta.Generation, applied: new(atomic.Bool)}
 
-	if past.supersedes(meta.ResourceVersion) && past.decode(&n.status) {
+	if past.supersedes(meta.ResourceVersion) && decode(past.status, &n.status) {
 		n.revision = past.revision
 		n.maybeUndone = w.now().Sub(past.confirmed) > maxLag || from != fromNote && version.Older(meta.ResourceVersion, past.newestRead)
 		*status = w.kind.clone(&n.status)
@@ -108,7 +109,7 @@ func (w *Writer[T, S]) Begin(obj *T) {
 		return
 	}
 
-	n.version, n.generation, n.status = meta.ResourceVersion, meta.Generation, w.kind.clone(status)
+	n.version, n.generation, n.status = strings.Clone(meta.ResourceVersion), meta.Generation, w.kind.clone(status)
 	switch {
 	case n.version == past.version:
 		n.digest = past.digest

@@ -67,7 +67,7 @@ func (s Schema) accountsFor(shape Shape, want, base, stored any) bool {
 	if shape.Keys != nil {
 		shape, want, base, stored = Shape{Map: shape.List}, shape.byLabel(want), shape.byLabel(base), shape.byLabel(stored)
 	}
-	if shape.Struct == "" && shape.Map == nil {
+	if cameOrWent := (stored == nil) != (base == nil); cameOrWent && (stored == nil) != (want == nil) || shape.Struct == "" && shape.Map == nil {
 		return false
 	}
 	wanted, _ := want.(object)

@@ -5,6 +5,7 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ type tactics struct {
 	thorough  bool // the server wants more than the changes
 	lostRaces int
 	last      request
-	refused   []string // guards that did not hold
+	refused   [][]byte // JSON patches that did not apply
 	refusal   error    // the answer to the last of them
 }
 
@@ -33,8 +34,7 @@ type tactics struct {
 type request struct {
 	patchType types.PatchType
 	body      []byte
-	narrow    bool   // it locks the owned parts, not the resourceVersion
-	guards    string // its tests and its lock, if it is a JSON patch
+	narrow    bool // it locks the owned parts, not the resourceVersion
 }
 
 // choose returns the best request for p that the server has not refused yet.
@@ -49,7 +49,7 @@ func (a *application[T, S]) choose(p *plan) (request, bool) {
 			return request{patchType: types.ApplyPatchType, body: applyBody(a.kind.GVK, a.meta, a.locked.version, p.mine)}, true
 		}
 		for _, secondGuess := range []bool{false, true} {
-			if r, ok := a.jsonPatch(p, narrow, secondGuess); ok && !slices.Contains(a.refused, r.guards) {
+			if r, ok := a.jsonPatch(p, narrow, secondGuess); ok && !slices.ContainsFunc(a.refused, func(body []byte) bool { return bytes.Equal(body, r.body) }) {
 				return r, true
 			}
 		}
@@ -99,7 +99,7 @@ func (a *application[T, S]) send(ctx context.Context, p *plan) (stored bool, err
 	}
 	answer, err := a.client.PatchStatus(ctx, a.meta, r.patchType, r.body, &opts)
 	if didNotApply(err) {
-		a.refused, a.refusal = append(a.refused, r.guards), err
+		a.refused, a.refusal = append(a.refused, r.body), err
 	}
 	switch lockFailed := apierrors.IsConflict(err) || didNotApply(err); {
 	case lockFailed || err != nil && outcomeOf(err) == Failed:

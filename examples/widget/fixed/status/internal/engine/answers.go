@@ -16,7 +16,7 @@ import (
 
 // lockOn makes an answer the version to write over.
 func (a *application[T, S]) lockOn(answer *T) (err error) {
-	a.locked, a.managedFields = a.kind.snapshot(answer), marshal(a.kind.Meta(answer).ManagedFields)
+	a.locked, a.managers = a.kind.snapshot(answer), ofStatus(a.kind.Meta(answer).ManagedFields)
 	a.stored, err = a.kind.encode(&a.locked.status)
 	return err
 }
@@ -27,11 +27,11 @@ func (a *application[T, S]) remember(r *record) {
 		// Only a restore of etcd takes an object back from what the request started with.
 		*r = record{unanswered: r.unanswered, contention: r.contention}
 	}
-	var managedFields []byte
+	var managers []byte
 	if r.contention > 0 {
-		managedFields = a.managedFields
+		managers = marshal(a.managers)
 	}
-	r.saw(a.locked.revision, marshal(&a.locked.status), managedFields, a.time())
+	r.saw(a.locked.revision, marshal(&a.locked.status), managers, a.time())
 }
 
 // wrote takes in the answer to a write that was stored.
@@ -43,11 +43,16 @@ func (a *application[T, S]) wrote(p *plan, answer *T, narrow bool) error {
 	alone := !narrow || a.locked.digest == before.digest
 	_, theirsBefore := a.owned.split(p.stored)
 	mine, theirs := a.owned.split(a.stored)
-	raced := a.lostRaces > 0 || !alone || narrow && !a.kind.Schema.equal(a.kind.Root, theirsBefore, theirs)
+	raced := a.lostRaces > 0 || !alone || !a.kind.Schema.equal(a.kind.Root, theirsBefore, theirs)
 
 	a.history.renew(a.meta.UID, func(r *record) {
-		if r.contention = max(r.contention-1, 0); raced {
-			r.contention = min(r.contention+3, maxContention)
+		switch {
+		case !narrow: // there was no race, or the narrow lock is of no use on this object
+			r.contention = 0
+		case raced:
+			r.contention = min(r.contention+2, maxContention)
+		default:
+			r.contention = max(r.contention-1, 0)
 		}
 		aloneSince := before.version
 		if r.version == before.version {
@@ -77,8 +82,8 @@ func (a *application[T, S]) wrote(p *plan, answer *T, narrow bool) error {
 // looksLikeDryRun reports whether an answer shows a status that was not stored.
 // A server stores none under the old version, but client-go's fakes do.
 func (a *application[T, S]) looksLikeDryRun(ctx context.Context, answer *T) bool {
-	status, v := a.kind.Status(answer), a.kind.Meta(answer).ResourceVersion
-	if v == "" || v != a.locked.version || reflect.DeepEqual(status, &a.locked.status) {
+	status, meta := a.kind.Status(answer), a.kind.Meta(answer)
+	if fake := meta.CreationTimestamp.IsZero() || meta.ResourceVersion == ""; fake || meta.ResourceVersion != a.locked.version || reflect.DeepEqual(status, &a.locked.status) {
 		return false
 	}
 	live, err := a.read(ctx)
@@ -131,7 +136,7 @@ func (a *application[T, S]) settleUnanswered() {
 			return
 		}
 		if !a.fresh {
-			r.saw(a.locked.revision, marshal(&a.locked.status), r.managedFields, a.time())
+			r.saw(a.locked.revision, marshal(&a.locked.status), r.managers, a.time())
 		}
 		if a.locked.version != write.lock {
 			a.toReport = append(a.toReport, a.kind.Schema.borneOut(a.kind.Root, r.pending, a.stored)...)

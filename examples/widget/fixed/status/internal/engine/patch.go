@@ -6,6 +6,7 @@ package engine
 
 import (
 	"bytes"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -13,19 +14,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 )
-
-// operations are a JSON patch, or a stretch of one.
-type operations []object
-
-func (ops *operations) do(op, path string, value any) {
-	*ops = append(*ops, object{"op": op, "path": path, "value": value})
-}
-
-// drop removes a field that may not be there, as a zero value need not be.
-func (ops *operations) drop(path string) {
-	ops.do("add", path, object{})
-	ops.do("remove", path, nil)
-}
 
 var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
 
@@ -40,53 +28,67 @@ type patchWriter struct {
 	root   Shape
 	owned  *ownership
 
-	spelt    object // the stored status as the server most likely holds it
-	absent   bool   // it most likely holds none
-	narrow   bool   // the tests are the only lock
-	fresh    bool   // no cache has had the chance to hide anything
-	thorough bool
+	spelt       object // the stored status as the server most likely holds it
+	absent      bool   // it most likely holds none
+	secondGuess bool
+	narrow      bool // the tests are the only lock
+	fresh       bool // no cache has had the chance to hide anything
+	thorough    bool
 
-	guards, changes operations
+	operations []object
+	untestable bool
+}
+
+func (w *patchWriter) do(op, path string, value any) {
+	w.operations = append(w.operations, object{"op": op, "path": path, "value": value})
+}
+
+func (w *patchWriter) test(path string, value any) {
+	// The server cannot test a list that holds a null.
+	text := marshal(value)
+	w.untestable = w.untestable || bytes.Contains(text, []byte("[null")) || bytes.Contains(text, []byte(",null"))
+	w.do("test", path, json.RawMessage(text))
+}
+
+// drop removes a field that may not be there, as a zero value need not be.
+func (w *patchWriter) drop(path string) {
+	w.do("add", path, object{})
+	w.do("remove", path, nil)
 }
 
 // jsonPatch returns a request for p. With secondGuess, it bets on the less likely
 // form of what a Go type cannot show. A wrong bet fails a test, and changes nothing.
 func (a *application[T, S]) jsonPatch(p *plan, narrow, secondGuess bool) (request, bool) {
-	w := patchWriter{plan: p, schema: a.kind.Schema, root: a.kind.Root, owned: &a.owned, narrow: narrow, fresh: a.fresh, thorough: a.thorough}
+	w := patchWriter{plan: p, schema: a.kind.Schema, root: a.kind.Root, owned: &a.owned, secondGuess: secondGuess, narrow: narrow, fresh: a.fresh, thorough: a.thorough}
 	w.spelt, w.absent = a.spelling(p, secondGuess)
 	switch {
 	case narrow:
-		w.guards.do("test", "/metadata/uid", a.meta.UID)
+		w.test("/metadata/uid", a.meta.UID)
 	case a.locked.version != "":
-		w.guards.do("add", "/metadata/resourceVersion", a.locked.version)
+		w.do("add", "/metadata/resourceVersion", a.locked.version)
 	}
 	w.status()
-	guards := marshal(w.guards)
-	// The server cannot test a list that holds a null.
-	if narrow && (bytes.Contains(guards, []byte("[null")) || bytes.Contains(guards, []byte(",null"))) {
-		return request{}, false
-	}
-	return request{patchType: types.JSONPatchType, body: marshal(slices.Concat(w.guards, w.changes)), narrow: narrow, guards: string(guards)}, true
+	return request{patchType: types.JSONPatchType, body: marshal(w.operations), narrow: narrow}, !narrow || !w.untestable
 }
 
 func (w *patchWriter) status() {
 	empty := w.next == nil || len(w.next) == 0 && !w.root.Pointer && !w.root.Required && w.root.Default == ""
 	replaceable := !w.owned.partial() && !w.narrow
 	if w.absent && !replaceable {
-		w.guards.do("test", "/status", nil)
+		w.test("/status", nil)
 	}
 	if w.blank && (w.absent || replaceable) && !empty {
-		w.changes.do("add", "/status", w.first)
+		w.do("add", "/status", w.first)
 		return
 	}
 	if !empty || !replaceable {
 		w.fields()
 	}
 	if empty && w.owned.partial() && w.thorough { // the schema wants a field or no status
-		w.changes.do("test", "/status", object{})
+		w.test("/status", object{})
 	}
 	if empty && (!w.owned.partial() || w.thorough) {
-		w.changes.drop("/status")
+		w.drop("/status")
 	}
 }
 
@@ -102,15 +104,16 @@ func (w *patchWriter) fields() {
 			value = old // in its order
 		}
 		if w.narrow && (owned || changed && !w.owned.shares(name)) {
-			w.guards.do("test", path, w.spelt[name])
+			w.test(path, w.spelt[name])
 		}
 		switch {
 		case w.owned.shares(name):
 			w.sharedList(name, changed)
 		case had && !keep:
-			w.changes.drop(path)
+			w.drop(path)
 		case keep && (changed || owned && w.schema.isZero(shape, value)): // a zero may stand for an absent field
-			w.changes.do("add", path, value)
+			w.do("add", path, value)
+			continue
 		}
 		if w.thorough && keep {
 			w.requiredZeros(shape, path, value)
@@ -121,8 +124,12 @@ func (w *patchWriter) fields() {
 // requiredZeros writes the required values that are zero, whoever owns them. They
 // are absent from an object that was stored before the schema had them.
 func (w *patchWriter) requiredZeros(shape Shape, path string, value any) {
-	if shape.Required && w.schema.isZero(shape, value) {
-		w.changes.do("add", path, value)
+	// A struct may be there after all, with fields that the Go type lacks.
+	if shape.Required && w.schema.isZero(shape, value) && (shape.Struct == "" || w.secondGuess) {
+		if shape.Struct != "" {
+			w.test(path, nil)
+		}
+		w.do("add", path, value)
 		return
 	}
 	switch value := value.(type) {
@@ -145,60 +152,60 @@ func (w *patchWriter) sharedList(name string, changed bool) {
 	path, shape := pointer("/status", name), w.schema.child(w.root, name)
 	stored, _ := w.stored[name].([]any)
 	next, keep := w.next[name].([]any)
-	if w.narrow || changed && !w.fresh {
-		w.guardEntries(name)
+	switch {
+	case !w.narrow && (!changed || w.fresh):
+	case len(stored) == 0 || max(len(stored), len(next)) > maxEntries:
+		w.test(path, w.spelt[name])
+	default:
+		w.testEntries(name)
 	}
 	if !changed {
 		return
 	}
-	var changes operations
+	if !keep {
+		w.drop(path)
+		return
+	}
+	start := len(w.operations)
 	unplaced, labels := shape.byLabel(next), shape.labels(stored)
 	for i := len(stored) - 1; i >= 0; i-- { // so that a removal moves no entry that is still to come
 		if entry, ok := unplaced[labels[i]]; !ok {
-			changes.do("remove", pointer(path, strconv.Itoa(i)), nil)
+			w.do("remove", pointer(path, strconv.Itoa(i)), nil)
 		} else if !w.schema.equal(shape.entry(), stored[i], entry) {
-			changes.do("replace", pointer(path, strconv.Itoa(i)), entry)
+			w.do("replace", pointer(path, strconv.Itoa(i)), entry)
 		}
 		delete(unplaced, labels[i])
 	}
 	for i, label := range shape.labels(next) {
 		if _, ok := unplaced[label]; ok {
-			changes.do("add", path+"/-", next[i])
+			w.do("add", path+"/-", next[i])
 		}
 	}
-	switch {
-	case !keep:
-		w.changes.drop(path)
-	case len(stored) == 0 || len(changes) > maxEntries:
-		w.changes.do("add", path, next)
-	default:
-		w.changes = append(w.changes, changes...)
+	if len(stored) == 0 || len(w.operations)-start > 2*maxEntries {
+		w.operations = w.operations[:start]
+		w.do("add", path, next)
 	}
 }
 
-// guardEntries tests that a list has the same keys in the same places. Under the
+// testEntries tests that a list has the same keys in the same places. Under the
 // narrow lock it also tests the entries that the plan rests on. The others may change.
-func (w *patchWriter) guardEntries(name string) {
+func (w *patchWriter) testEntries(name string) {
 	path, keys := pointer("/status", name), w.schema.child(w.root, name).Keys
 	list, _ := w.spelt[name].([]any)
-	if len(list) == 0 || len(list) > maxEntries {
-		w.guards.do("test", path, w.spelt[name])
-		return
-	}
 	for i, entry := range list {
 		at := pointer(path, strconv.Itoa(i))
 		if w.narrow && (w.owned.ownsEntry(name, entry) || w.owned.inputs.pickEntry(name, entry)) {
-			w.guards.do("test", at, entry)
+			w.test(at, entry)
 			continue
 		}
 		fields, _ := entry.(object)
 		for _, key := range keys {
-			w.guards.do("test", pointer(at, key), fields[key])
+			w.test(pointer(at, key), fields[key])
 		}
 	}
 	// There is no test for a length, but a new last entry shows it.
 	end := pointer(path, strconv.Itoa(len(list)))
-	w.guards.do("add", path+"/-", "end")
-	w.guards.do("test", end, "end")
-	w.guards.do("remove", end, nil)
+	w.do("add", path+"/-", "end")
+	w.test(end, "end")
+	w.do("remove", end, nil)
 }

@@ -60,7 +60,7 @@ func (n node) validate() error {
 			continue
 		}
 		for i, label := range field.labels(list) {
-			if key := field.key(list[i]); key != label {
+			if key := field.key(list[i]); key != label && field.byLabel(n.other[name])[label] == nil {
 				errs = append(errs, fmt.Errorf("%s.%s: duplicate entries for %s", n.path, name, key))
 			}
 		}

@@ -51,6 +51,9 @@ type Report struct {
 	CPU      time.Duration
 }
 
+// Failed reports whether statusvet could not analyse a package.
+func (r *Report) Failed(pkgPath string) bool { return strings.Contains(r.Failures, " "+pkgPath+":") }
+
 // Run runs program, with -strict, on all packages at and below dir.
 func Run(program, dir string, timeout time.Duration) (*Report, error) {
 	program, err := exec.LookPath(program)

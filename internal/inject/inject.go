@@ -59,6 +59,9 @@ func (p *Program) Faults(kind Kind) (faults []Fault) {
 	return faults
 }
 
+// Package returns the path of the package that the fault is in.
+func (f Fault) Package() string { return f.pkg.PkgPath }
+
 // Plant returns the faulty files without writing them, or an error if they do not compile.
 func (f Fault) Plant() (*codemod.Result, error) {
 	change := codemod.New([]*packages.Package{f.pkg})

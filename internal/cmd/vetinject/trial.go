@@ -22,7 +22,7 @@ import (
 type trial struct {
 	options
 	original, copy string
-	baseline       *findings.Report // nil until the first fault
+	baseline       *findings.Report // empty with -list
 }
 
 func (o options) measure(dir string, total scores) error {
@@ -44,6 +44,11 @@ func (o options) measure(dir string, total scores) error {
 	program, err := inject.Load(t.copy)
 	if err != nil {
 		return err
+	}
+	if t.baseline = new(findings.Report); !o.list {
+		if t.baseline, err = findings.Run(o.statusvet, t.copy, o.timeout); err != nil {
+			return err
+		}
 	}
 	for _, kind := range inject.Kinds {
 		if o.kinds.MatchString(kind.Name) || o.kinds.MatchString(kind.Rule) {
@@ -71,6 +76,10 @@ func (t *trial) plantSome(kind inject.Kind, faults []inject.Fault, total scores)
 			break
 		}
 		place := fmt.Sprintf("%s:%d", filepath.Join(t.original, strings.TrimPrefix(fault.Position.Filename, t.copy)), fault.Position.Line)
+		if t.baseline.Failed(fault.Package()) {
+			fmt.Fprintf(os.Stderr, "vetinject: %s: %s is left out, as statusvet cannot load its package\n", place, kind.Name)
+			continue
+		}
 		faulty, err := fault.Plant()
 		if err != nil {
 			cause, _, _ := strings.Cut(strings.ReplaceAll(err.Error(), t.copy, t.original), "\n")
@@ -90,11 +99,6 @@ func (t *trial) plantSome(kind inject.Kind, faults []inject.Fault, total scores)
 
 // try runs statusvet with the faulty files in place, and puts the old ones back.
 func (t *trial) try(rule string, faulty *codemod.Result) (_ verdict, err error) {
-	if t.baseline == nil && !t.list {
-		if t.baseline, err = findings.Run(t.statusvet, t.copy, t.timeout); err != nil {
-			return "", err
-		}
-	}
 	for _, name := range slices.Sorted(maps.Keys(faulty.Files)) {
 		text, readErr := os.ReadFile(filepath.Join(t.copy, name))
 		if readErr != nil {

@@ -48,6 +48,8 @@ func (p *pkg) emit() error {
 	p.file("conditions.go", (*file).conditions)
 	p.file("times.go", (*file).times)
 	p.file("declared.go", (*file).declaredConditions)
+	// A name that is added to the API must not break a marker that has it already.
+	p.file("options.go", (*file).laterOptions)
 	return errors.Join(p.errs...)
 }
 

@@ -43,7 +43,7 @@ func (f *file) writer() {
 	if f.ControllerRuntime {
 		f.doc(contract, "Apply")
 		f.method("Apply").Params(ctxParam(), jen.Id("c").Qual(clientPath, "Client"), f.objParam()).Error().Block(applyWith(
-			jen.Qual(f.ImportPath+"/internal/ctrlclient", "Client").Types(f.object(), jen.Op("*").Add(f.object())).Values(keyed("Client", jen.Id("c"))),
+			jen.Qual(f.ImportPath+"/internal/ctrlclient", "Client").Types(f.object()).Values(keyed("Client", jen.Id("c"))),
 		))
 	}
 	if f.ClientGo {
@@ -85,6 +85,24 @@ func (f *file) options() {
 	f.Func().Add(f.declare("WithHook")).Params(jen.Id("hook").Func().Params(jen.Qual("context", "Context"), jen.Id("Event"))).Id("Option").Block(
 		jen.Return(f.engine("WithHook").Call(jen.Id("hook"))),
 	)
+}
+
+// laterOptions emits the options whose names a marker may already have taken.
+func (f *file) laterOptions() {
+	free := func(name string) bool {
+		_, taken := f.declared[name]
+		return !taken
+	}
+	if name := "OwnsAllExcept"; free(name) {
+		f.doc("%s gives a Writer all of the status but these parts. Together with Owns, it takes them away from those.", name)
+		f.Func().Add(f.declare(name)).Params(jen.Id("parts").Op("...").Id("Part")).Id("Option").Block(
+			jen.Return(f.engine(name).Call(jen.Id("parts").Op("..."))),
+		)
+	}
+	if name := "WithManualObservedGeneration"; free(name) && f.observedGeneration() != nil {
+		f.doc("%s has the Writer store the status.observedGeneration that the caller sets, not the generation that the caller read.", name)
+		f.Func().Add(f.declare(name)).Params().Id("Option").Block(jen.Return(f.engine(name).Types(f.object()).Call()))
+	}
 }
 
 func (f *file) events() {

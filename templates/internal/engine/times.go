@@ -19,22 +19,22 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 			delete(n.fields, name)
 		}
 	}
+	//statusgen:if Since
 	for name, field := range n.Fields {
 		if field.Since != "" {
 			carry(name, s.equal(n.Fields[field.Since], n.fields[field.Since], n.other[field.Since]))
 		}
 	}
-	rules := n.Condition
-	if rules == nil {
-		return
-	}
-	unchanged := n.other != nil && n.fields["status"] == n.other["status"]
-	if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
-		carry(name, unchanged)
-	}
-	for _, name := range rules.UpdateTimes {
-		if n.fields[name] == nil {
-			carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+	//statusgen:if Condition
+	if rules := n.Condition; rules != nil {
+		unchanged := n.other != nil && n.fields["status"] == n.other["status"]
+		if name := rules.TransitionTime; name != "" && (unchanged || !trustCaller || n.fields[name] == n.other[name]) {
+			carry(name, unchanged)
+		}
+		for _, name := range rules.UpdateTimes {
+			if noTime(n.fields[name]) {
+				carry(name, unchanged && n.fields["reason"] == n.other["reason"] && n.fields["message"] == n.other["message"])
+			}
 		}
 	}
 }
@@ -42,7 +42,7 @@ func (s Schema) carryTimes(n node, trustCaller bool) {
 // stampTimes sets the times that are missing.
 func (s Schema) stampTimes(n node, now time.Time) {
 	stamp := func(name string) {
-		if name == "" || n.fields[name] != nil {
+		if name == "" || !noTime(n.fields[name]) {
 			return
 		}
 		layout := time.RFC3339
@@ -51,18 +51,39 @@ func (s Schema) stampTimes(n node, now time.Time) {
 		}
 		n.fields[name] = now.UTC().Format(layout)
 	}
+	//statusgen:if Since
 	for name, field := range n.Fields {
 		// A sibling that never had a value has never changed.
 		if field.Since != "" && (field.Required || n.fields[field.Since] != nil || n.other[field.Since] != nil) {
 			stamp(name)
 		}
 	}
+	//statusgen:if Condition
 	if n.Condition != nil {
 		stamp(n.Condition.TransitionTime)
 		for _, name := range n.Condition.UpdateTimes {
 			stamp(name)
 		}
 	}
+}
+
+// noTime reports whether value is the wire form of a zero metav1.Time, string or time.Time.
+func noTime(value any) bool { return value == nil || value == "" || value == "0001-01-01T00:00:00Z" }
+
+// WrapTime sets a field whose JSON is that of a time, whatever its Go type.
+func WrapTime[W any](field *W, t time.Time) {
+	var wrapped W
+	if !t.IsZero() {
+		_ = convert(t.UTC().Format(metav1.RFC3339Micro), &wrapped) // if this fails, the Writer fills the time in
+	}
+	*field = wrapped
+}
+
+// UnwrapTime reads a field that WrapTime can set.
+func UnwrapTime[W any](field *W) time.Time {
+	var text string
+	_ = convert(field, &text) // leaves "", which is no time
+	return ParseTime(text)
 }
 
 // ParseTime reads a time as the API writes it. Anything else is the zero time.

@@ -153,6 +153,13 @@ func (p *Program) stampInSetter(c inspector.Cursor) edit {
 	if !ok || !selects(stmt.Lhs[0], "LastTransitionTime") {
 		return nil
 	}
+	restores := func(node ast.Node) bool {
+		later, ok := node.(*ast.AssignStmt)
+		return ok && later.Pos() > stmt.Pos() && selects(later.Lhs[0], "LastTransitionTime") && selects(later.Rhs[0], "LastTransitionTime")
+	}
+	if contains(function(c).Node(), restores) {
+		return nil
+	}
 	s := steady{p, true}
 	obstacles := s.obstacles(c)
 	if len(obstacles) != 1 || obstacles[0] != c.Parent().Parent() || c.Parent().ParentEdgeKind() != edge.IfStmt_Body || !s.reaches(c) {

@@ -45,6 +45,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		w.Status.Phase = "Started"
 		meta.SetStatusCondition(&w.Status.Conditions, metav1.Condition{Type: "Started", Status: "True", Reason: "Once"})
 	}
+	carryTime(&w.Status.Conditions[0], &before.Conditions[0])
 	r.guardedTwice(ctx, w, before)
 	if reflect.DeepEqual(before, &w.Status) { // plant drop-guard
 		return reconcile.Result{}, nil
@@ -97,6 +98,15 @@ func upsert(status *api.WidgetStatus, c metav1.Condition) {
 		}
 	}
 	status.Conditions = append(status.Conditions, c)
+}
+
+func carryTime(c, old *metav1.Condition) {
+	if c.Status != old.Status {
+		c.LastTransitionTime = metav1.Now() // without its test, this is undone below
+	}
+	if c.Status == old.Status {
+		c.LastTransitionTime = old.LastTransitionTime // plant stamp-in-setter
+	}
 }
 
 func (r *Reconciler) configure(ctx context.Context) error {

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/mod/semver"
-
 	"github.com/statuskit/statuskit/gen/internal/emit"
 )
 
@@ -29,12 +27,11 @@ func controllerRuntimeVerbs(dir string) (emit.Verbs, error) {
 		return emit.Verbs{}, err
 	}
 	root, _ := moduleRoot(dir)
-	before := func(release string) bool { return semver.Compare(semver.MajorMinor(version), release) < 0 }
 	switch {
 	case version == "" && len(pkg.GoFiles) == 0:
 		return emit.Verbs{}, fmt.Errorf("%s does not require %s, whose client is to be wrapped", filepath.Join(root, "go.mod"), controllerRuntime)
-	case len(pkg.GoFiles) == 0 && !before("v0.15"): // not downloaded or vendored yet
-		return emit.Verbs{Apply: !before("v0.22"), SubResourceApply: !before("v0.23")}, nil
+	case len(pkg.GoFiles) == 0 && !before(version, "v0.15"): // not downloaded or vendored yet
+		return emit.Verbs{Apply: !before(version, "v0.22"), SubResourceApply: !before(version, "v0.23")}, nil
 	}
 
 	methods, err := interfaceMethods(pkg.Dir, pkg.GoFiles)

@@ -65,6 +65,8 @@ func (w *write) foresee(ctx context.Context, sameStatus bool) client.Object {
 	case emptyPatch && !now.statusIsContent && canHaveStatus(current):
 	case taught && lesson.covers(r, now):
 		w.lessons.put(r.key, lesson.movedTo(now), lessonSize)
+		w.served.note(w.wanted, current, fromReader)
+		return w.convert(current, w.form)
 	default:
 		return nil
 	}
@@ -74,8 +76,14 @@ func (w *write) foresee(ctx context.Context, sameStatus bool) client.Object {
 		setStatus(kept, current)
 		return kept
 	}
-	w.served.note(w.wanted, current, fromReader)
-	return w.convert(current, w.form)
+	// An answer has what a cache's transform removes, which a later Update would erase.
+	from := fromReader
+	if whole := w.answerAt(source, read); whole != nil && whole.GetGeneration() == current.GetGeneration() &&
+		fingerprintOf(whole).status == fingerprintOf(current).status {
+		current, from = whole, fromServer
+	}
+	w.served.note(w.form, current, from)
+	return current
 }
 
 // read asks the wrapped client for the object, if that starts no informer.
@@ -94,17 +102,10 @@ func (w *write) read(ctx context.Context) (client.Object, form) {
 // view returns the revision that was read as the server would answer with it, in
 // the form that the caller wants, or nil.
 func (w *write) view(ctx context.Context, source form, read client.Object) client.Object {
-	t := source.target(read)
-	answer := func() client.Object {
-		if a := w.answers.newest(t, w.wanted); a.revision == revisionOf(read) && a.uid != "" {
-			return w.open(a, w.wanted)
-		}
-		return nil
-	}
 	if source.holds(w.wanted) {
 		current := w.convert(read.DeepCopyObject().(client.Object), w.wanted) // the read may be a cache's own
 		if current != nil && len(current.GetManagedFields()) == 0 {
-			if whole := answer(); whole != nil {
+			if whole := w.answerAt(source, read); whole != nil {
 				current.SetManagedFields(whole.GetManagedFields())
 			}
 		}
@@ -112,14 +113,22 @@ func (w *write) view(ctx context.Context, source form, read client.Object) clien
 	}
 
 	// A restore of etcd can give an answer's version to other content.
-	if whole := answer(); whole != nil {
+	if whole := w.answerAt(source, read); whole != nil {
 		was, _ := stateOf(source, w.convert(whole, source))
 		if is, ok := stateOf(source, read); ok && is.content == was.content && is.status == was.status {
 			return whole
 		}
 	}
-	if live := w.fetch(ctx, t, w.wanted); live != nil && revisionOf(live) == revisionOf(read) {
+	if live := w.fetch(ctx, source.target(read), w.wanted); live != nil && revisionOf(live) == revisionOf(read) {
 		return live
+	}
+	return nil
+}
+
+// answerAt returns an answer with the revision that was read, or nil.
+func (w *write) answerAt(source form, read client.Object) client.Object {
+	if a := w.answers.newest(source.target(read), w.wanted); a.revision == revisionOf(read) && a.uid != "" {
+		return w.open(a, w.wanted)
 	}
 	return nil
 }

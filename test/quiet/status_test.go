@@ -172,7 +172,7 @@ func TestATransformingCacheKeepsPromisesThreeAndFive(t *testing.T) {
 	r.sync(w)
 	r.pass(statusUpdate, w, "B")
 	r.sync(w)
-	r.pass(statusUpdate, w, "B")
+	wantEqual(t, "the annotation after a skipped write", r.pass(statusUpdate, w, "B").GetAnnotations()["large"], "x")
 	r.sent("PUT status")
 	r.edit(w, sized("2"))
 	r.pass(statusUpdate, w, "C")

@@ -152,7 +152,7 @@ func (c *checker) survey(pair pairing, kind *types.Named, withCallers bool) []ga
 	if isAnyObject(pair.built) {
 		t = pair.built.Value.Type()
 	}
-	s := &survey{checker: c, kind: kind, ignored: pair.ignored}
+	s := &survey{checker: c, visits: map[visit]int{}, kind: kind, ignored: pair.ignored}
 	if t == nil || !s.hasDefaults(t) && !object.Is(t) {
 		return nil
 	}

@@ -34,7 +34,18 @@ type survey struct {
 	presumes bool
 	ignored  []string
 	gaps     []gap
+	visits   map[visit]int
 }
+
+// A visit is a struct type that a survey enters.
+type visit struct {
+	t        *types.Struct
+	optional bool
+}
+
+// maxVisits is at how many places a survey looks into one struct type. The paths
+// through a graph of types are countless, and further ones find the same fields.
+const maxVisits = 16
 
 // walk surveys the part of the value at path, which has type t.
 func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
@@ -47,10 +58,15 @@ func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
 	case *types.Slice:
 		s.walk(inner.Elem(), path+"[]", optional || path != "" && !neverEmpty(path))
 	case *types.Struct:
+		here := visit{inner, optional}
+		if s.visits[here] == maxVisits {
+			return
+		}
 		parents := s.origins(path)
 		if len(parents) == 0 {
 			return
 		}
+		s.visits[here]++
 		for field := range inner.Fields() {
 			if slices.Contains(s.ignored, field.Name()) || slices.Contains(s.ignored, library.TypeName(field.Type())) {
 				continue
@@ -175,27 +191,38 @@ func isPlaceholder(o flow.Origin) bool {
 	return kept
 }
 
-type defaultingKey struct{ kind, t *types.Named }
+type defaultingKey struct {
+	kind *types.Named
+	t    types.Type
+}
 
 // hasDefaults reports whether the server fills in anything inside a value of type t.
 func (s *survey) hasDefaults(t types.Type) bool {
+	key := defaultingKey{s.kind, t}
+	has, known := s.defaulting[key]
+	if !known {
+		has = s.reachesDefault(t, map[types.Type]bool{})
+		s.defaulting[key] = has
+	}
+	return has
+}
+
+func (s *survey) reachesDefault(t types.Type, seen map[types.Type]bool) bool {
+	if has, known := s.defaulting[defaultingKey{s.kind, t}]; known || seen[t] {
+		return has
+	}
+	seen[t] = true
 	switch inner := t.Underlying().(type) {
 	case *types.Pointer:
-		return s.hasDefaults(inner.Elem())
+		return s.reachesDefault(inner.Elem(), seen)
 	case *types.Slice:
-		return s.hasDefaults(inner.Elem())
+		return s.reachesDefault(inner.Elem(), seen)
 	case *types.Struct:
-		key := defaultingKey{s.kind, library.Named(t)}
-		has, known := s.defaulting[key]
-		if !known && key.t != nil {
-			s.defaulting[key] = false // ends recursion
-			has = len(library.Defaults(s.kind, key.t)) > 0
-			for field := range inner.Fields() {
-				has = has || s.marked(field) || s.hasDefaults(field.Type())
-			}
-			s.defaulting[key] = has
+		if named := library.Named(t); named != nil {
+			return len(library.Defaults(s.kind, named)) > 0 || slices.ContainsFunc(slices.Collect(inner.Fields()), func(field *types.Var) bool {
+				return s.marked(field) || s.reachesDefault(field.Type(), seen)
+			})
 		}
-		return has
 	}
 	return false
 }

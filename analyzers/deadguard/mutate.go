@@ -120,7 +120,7 @@ func (c *checker) gapsAssigned(edit object.Edit) []gap {
 	if t == nil {
 		return nil
 	}
-	s := &survey{checker: c, kind: edit.Kind}
+	s := &survey{checker: c, visits: map[visit]int{}, kind: edit.Kind}
 	s.isLive = func(o flow.Origin) bool {
 		return edit.Holds(o) || o.FromServer() && cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind
 	}

@@ -28,8 +28,8 @@ func (*updatesStatus) AFact()         {}
 func (*updatesStatus) String() string { return "updates status" }
 
 type helperUpdate struct {
-	Where flow.Line
-	Fate  conflict.Fate
+	Where    flow.Line
+	Handling conflict.Handling
 	// Param and Path lead to the resourceVersion. If Read is set, the helper
 	// reads the object there itself, and they lead to the client, if any.
 	Param int
@@ -48,9 +48,9 @@ type update struct {
 // A route is one way by which the resourceVersion gets to an update, followed
 // up the callers as far as site.
 type route struct {
-	site   ssa.CallInstruction
-	origin flow.Origin
-	fate   conflict.Fate // of a conflict, below site
+	site     ssa.CallInstruction
+	origin   flow.Origin
+	handling conflict.Handling // of a conflict, below site
 }
 
 // A foreignUpdate is a finding about an update in another package.
@@ -79,17 +79,17 @@ func run(pass *rule.Pass) {
 	}
 	for _, fn := range pass.Flow.Functions {
 		if updates := c.facts[fn]; len(updates) > 0 {
-			for _, name := range pass.Flow.Names(fn) {
+			for _, name := range pass.Flow.ExportedAs(fn) {
 				pass.ExportObjectFact(name, &updatesStatus{updates})
 			}
 		}
 	}
 }
 
-func routes(site ssa.CallInstruction, origins []flow.Origin, fate conflict.Fate) []route {
+func routes(site ssa.CallInstruction, origins []flow.Origin, handling conflict.Handling) []route {
 	all := make([]route, len(origins))
 	for i, origin := range origins {
-		all[i] = route{site, origin, fate}
+		all[i] = route{site, origin, handling}
 	}
 	return all
 }
@@ -115,7 +115,7 @@ func (c *checker) checkHelper(site ssa.CallInstruction) {
 			case helper.Param >= 0:
 				origins[0].Client = flow.Ref{Value: call.Args[helper.Param], Path: helper.Path}
 			}
-			c.check(u, routes(site, origins, helper.Fate))
+			c.check(u, routes(site, origins, helper.Handling))
 		}
 	}
 }
@@ -128,17 +128,17 @@ func (c *checker) check(u update, pending []route) {
 	seen := map[route]bool{}
 	for ; len(pending) > 0; pending = pending[1:] {
 		r := pending[0]
-		if seen[r] || r.origin.Param() != nil && r.origin.Path.Winds(r.origin.Value.Type()) {
+		if seen[r] || r.origin.Param() != nil && r.origin.Path.ExceedsDepth(r.origin.Value.Type()) {
 			continue
 		}
 		seen[r] = true
-		if r.fate == conflict.Returned {
-			r.fate = c.conflicts.FateOf(r.site)
+		if r.handling == conflict.Returned {
+			r.handling = c.conflicts.HandlingOf(r.site)
 		}
 		fn := flow.Outermost(r.site.Parent())
 		switch freshness := c.Flow.Freshness(r.origin); {
 		case freshness == flow.Stale, freshness == flow.PresumedStale && c.Flow.InReconciler(r.site.Parent()):
-			if r.fate == conflict.Ignored || r.fate == conflict.Returned && !c.conflicts.IsHandled(r.site) {
+			if r.handling == conflict.Ignored || r.handling == conflict.Returned && !c.conflicts.IsHandled(r.site) {
 				c.report(u, r.origin, false)
 				return
 			}
@@ -146,26 +146,26 @@ func (c *checker) check(u update, pending []route) {
 		case freshness == flow.PresumedStale:
 			undecided = append(undecided, r)
 			for _, call := range c.Flow.Callers(fn) {
-				pending = append(pending, route{call.Site, r.origin, r.fate})
+				pending = append(pending, route{call.Site, r.origin, r.handling})
 			}
 		case r.origin.Param() != nil && r.origin.Param().Parent() == fn && len(c.Flow.Callers(fn)) > 0:
 			undecided = append(undecided, r)
 			for _, call := range c.Flow.Callers(fn) {
-				pending = append(pending, routes(call.Site, c.Flow.Passed(call, r.origin), r.fate)...)
+				pending = append(pending, routes(call.Site, c.Flow.Passed(call, r.origin), r.handling)...)
 			}
-			if lent, ok := c.Flow.LentByCache(r.origin); ok {
-				pending = append(pending, route{r.site, lent, r.fate})
+			if lent, ok := c.Flow.CacheParam(r.origin); ok {
+				pending = append(pending, route{r.site, lent, r.handling})
 			}
 		case r.origin.Kind == flow.Parameter || r.origin.Kind == flow.Global:
 			undecided = append(undecided, r)
-			pending = append(pending, routes(r.site, c.Flow.Continue([]flow.Origin{r.origin}), r.fate)...)
+			pending = append(pending, routes(r.site, c.Flow.Continue([]flow.Origin{r.origin}), r.handling)...)
 		}
 	}
 	if handled != nil {
 		c.report(u, *handled, true)
 	}
 	for _, r := range undecided {
-		if handled == nil || r.fate != conflict.Handled {
+		if handled == nil || r.handling != conflict.Handled {
 			c.leaveToCallers(u, r)
 		}
 	}
@@ -173,10 +173,10 @@ func (c *checker) check(u update, pending []route) {
 
 func (c *checker) leaveToCallers(u update, r route) {
 	fn := flow.Outermost(r.site.Parent())
-	if len(c.Flow.Names(fn)) == 0 {
+	if len(c.Flow.ExportedAs(fn)) == 0 {
 		return
 	}
-	helper := helperUpdate{Where: u.where, Fate: r.fate, Param: slices.Index(fn.Params, r.origin.Param()), Path: r.origin.Path}
+	helper := helperUpdate{Where: u.where, Handling: r.handling, Param: slices.Index(fn.Params, r.origin.Param()), Path: r.origin.Path}
 	if r.origin.Kind == flow.ClientRead {
 		helper.Read = r.origin.Where
 		helper.Param, helper.Path = c.Flow.ClientParam(fn, r.origin)

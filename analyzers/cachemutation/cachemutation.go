@@ -109,7 +109,7 @@ func isBlamed(pass *rule.Pass, call flow.Call, store *flow.Store) bool {
 // onlyShared reports whether each caller may pass the cache's memory for the
 // part of a parameter that is stored to.
 func onlyShared(pass *rule.Pass, target flow.Origin) bool {
-	if _, lent := pass.Flow.LentByCache(target); lent || target.Param().Parent().Parent() != nil {
+	if _, lent := pass.Flow.CacheParam(target); lent || target.Param().Parent().Parent() != nil {
 		return true
 	}
 	return !slices.ContainsFunc(pass.Flow.Callers(target.Param().Parent()), func(call flow.Call) bool {

@@ -70,7 +70,7 @@ func leftEmpty(values condition.Values) bool {
 
 // testsForEmpty reports whether a use runs only if some text is not empty.
 func testsForEmpty(pass *rule.Pass, use condition.Use) bool {
-	return slices.ContainsFunc(pass.Flow.Holds(use.At), func(branch flow.Branch) bool {
+	return slices.ContainsFunc(pass.Flow.DominatingConds(use.At), func(branch flow.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok || condition.HoldsEqual(branch) {
 			return false

@@ -141,7 +141,7 @@ func setOneType(sets []condition.Use) bool {
 
 // isOnlyEntry reports whether the list is known to have just one entry.
 func isOnlyEntry(pass *rule.Pass, element *ssa.IndexAddr) bool {
-	return slices.ContainsFunc(pass.Flow.Holds(element), func(branch flow.Branch) bool {
+	return slices.ContainsFunc(pass.Flow.DominatingConds(element), func(branch flow.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok || test.Op != token.EQL && test.Op != token.NEQ || branch.Truth != (test.Op == token.EQL) {
 			return false
@@ -271,7 +271,7 @@ func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted c
 		}
 		if result, ok := use.At.(ssa.Value); ok {
 			// What is not True may be absent.
-			if use.Op == condition.Test && use.Status.Only(condition.True) && slices.ContainsFunc(pass.Flow.Holds(at), func(branch flow.Branch) bool {
+			if use.Op == condition.Test && use.Status.Only(condition.True) && slices.ContainsFunc(pass.Flow.DominatingConds(at), func(branch flow.Branch) bool {
 				return branch.Cond == result && !branch.Truth
 			}) {
 				continue

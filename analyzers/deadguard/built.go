@@ -211,13 +211,13 @@ func (c *checker) noteFact(pair pairing, kind *types.Named, isRead bool, live []
 		if i := slices.IndexFunc(live, func(o flow.Origin) bool { return fromCaller(o) && o.Param().Parent() == fn }); i >= 0 && !isRead {
 			fact.Live = argumentOf(live[i])
 		}
-		if len(c.Flow.Names(fn)) == 0 || !isRead && fact.Live.Index < 0 {
+		if len(c.Flow.ExportedAs(fn)) == 0 || !isRead && fact.Live.Index < 0 {
 			continue
 		}
 		for _, g := range c.survey(pair, kind, true) {
 			fact.Gaps = append(fact.Gaps, g.path)
 		}
-		for _, name := range c.Flow.Names(fn) {
+		for _, name := range c.Flow.ExportedAs(fn) {
 			if len(fact.Gaps) > 0 && !c.Suppressed(pair.at.Pos()) {
 				c.facts[name] = append(c.facts[name], fact)
 			}

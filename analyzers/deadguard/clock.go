@@ -8,9 +8,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 )
 
 const stampLater = "so it always differs and every pass writes; stamp the time after the test, or keep the old one"
@@ -26,7 +26,7 @@ func (c *checker) checkClock(test comparison) bool {
 		if where == "" || slices.ContainsFunc(test.ignored, func(name string) bool { return ignoresTime(name, path) }) {
 			continue
 		}
-		if !slices.ContainsFunc(c.Flow.Ingredients(other, path, test.at), func(o flow.Origin) bool { return o.Kind == flow.Clock && o.Where == where }) {
+		if !slices.ContainsFunc(c.Flow.DataDeps(other, path, test.at), func(o flow.Origin) bool { return o.Kind == flow.Clock && o.Where == where }) {
 			c.Reportf(test.at.Pos(), "%s holds the current time, taken at %s, %s", c.name(test, side), where, stampLater)
 			return true
 		}
@@ -46,7 +46,7 @@ func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, flow.Line) {
 			if _, pointer := t.(*types.Pointer); pointer {
 				path += "*"
 			}
-			if where := now(c.Flow.Origins(v, path, test.at), func() []flow.Origin { return c.Flow.Ingredients(v, path, test.at) }); where != "" {
+			if where := now(c.Flow.Origins(v, path, test.at), func() []flow.Origin { return c.Flow.DataDeps(v, path, test.at) }); where != "" {
 				return path, where
 			}
 		}
@@ -72,13 +72,13 @@ func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, flow.L
 	if !ok || !cut {
 		return "", ""
 	}
-	picks := func(r guard.Reading) bool {
+	picks := func(r pathcond.Reading) bool {
 		return strings.HasSuffix(string(r.Path), "[].Type") || !r.Compared && !strings.Contains(string(r.Path), "[]")
 	}
 	for _, edit := range object.Edits(c.Flow, test.at.Parent(), flow.Place{Root: place.Root, Path: pointer}, test.at) {
 		rest, inside := edit.Path.Cut(compared.Path)
 		if !inside || edit.Store.Value == nil || !strings.Contains(string(rest), "[]") || len(edit.Later(c.Flow)) > 0 ||
-			slices.ContainsFunc(edit.Via(), c.conditional) || slices.ContainsFunc(c.guards.Conditions(edit), func(r guard.Reading) bool { return !picks(r) }) {
+			slices.ContainsFunc(edit.Via(), c.conditional) || slices.ContainsFunc(c.guards.Conditions(edit), func(r pathcond.Reading) bool { return !picks(r) }) {
 			continue
 		}
 		for _, path := range timesIn(edit.Store.Value.Type()) {
@@ -121,13 +121,13 @@ func holdsTime(t types.Type) bool {
 
 // now returns where a value was read from the clock, if it is nothing but the
 // current time or a rendering of it.
-func now(origins []flow.Origin, ingredients func() []flow.Origin) flow.Line {
+func now(origins []flow.Origin, deps func() []flow.Origin) flow.Line {
 	isClock := func(o flow.Origin) bool { return o.Kind == flow.Clock }
 	if len(origins) == 0 {
 		return ""
 	}
 	if len(origins) == 1 && origins[0].Kind == flow.Computed {
-		origins = slices.DeleteFunc(slices.Clone(ingredients()), func(o flow.Origin) bool { return !isClock(o) })
+		origins = slices.DeleteFunc(slices.Clone(deps()), func(o flow.Origin) bool { return !isClock(o) })
 	}
 	if len(origins) == 0 || slices.ContainsFunc(origins, func(o flow.Origin) bool { return !isClock(o) }) {
 		return ""
@@ -152,7 +152,7 @@ func (c *checker) storesNow(store *flow.Store) flow.Line {
 	} else if store.Value != nil || !store.Direct() || !setsKey(store) {
 		return ""
 	}
-	return now(c.Flow.Assigned(store, path), func() []flow.Origin { return c.Flow.AssignedIngredients(store, path) })
+	return now(c.Flow.Assigned(store, path), func() []flow.Origin { return c.Flow.AssignedDataDeps(store, path) })
 }
 
 // checkMutatedClock reports a mutate function that always stamps the time.

@@ -88,7 +88,7 @@ func (c *checker) throughHelpers() []comparison {
 	}
 	var tests []comparison
 	for _, fn := range c.Flow.Functions {
-		if names := c.Flow.Names(fn); len(names) > 0 && len(local[fn]) > 0 {
+		if names := c.Flow.ExportedAs(fn); len(names) > 0 && len(local[fn]) > 0 {
 			c.ExportObjectFact(names[0], &comparesParts{local[fn]})
 		}
 		for _, site := range c.Flow.Calls(fn) {

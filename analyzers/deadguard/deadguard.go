@@ -10,9 +10,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -20,11 +20,11 @@ import (
 var doc string
 
 // Analyzer reports guards that cannot tell whether an object changed.
-var Analyzer = rule.Needs(rule.New("deadguard", doc, run, new(defaulted), new(comparesArguments), new(assignsBuilt), new(comparesParts)), guard.Analyzer)
+var Analyzer = rule.Needs(rule.New("deadguard", doc, run, new(defaulted), new(comparesArguments), new(assignsBuilt), new(comparesParts)), pathcond.Analyzer)
 
 type checker struct {
 	*rule.Pass
-	guards      *guard.Package
+	guards      *pathcond.Package
 	comparisons []comparison
 	scalars     []comparison // with == or !=
 	mutations   []object.Edit
@@ -38,7 +38,7 @@ func run(pass *rule.Pass) {
 	exportMarkers(pass.Pass)
 	c := &checker{
 		Pass:       pass,
-		guards:     pass.ResultOf[guard.Analyzer].(*guard.Package),
+		guards:     pass.ResultOf[pathcond.Analyzer].(*pathcond.Package),
 		mutations:  object.Mutations(pass.Flow),
 		facts:      map[*types.Func][]argumentComparison{},
 		reported:   map[flow.Line]bool{},

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -72,14 +72,14 @@ func (c *checker) checkMutations() {
 
 // guarded reports whether an edit is made only to a new object, or after a look at what it replaces.
 func (c *checker) guarded(edit object.Edit) bool {
-	decides := func(r guard.Reading) bool { return r.Compared || r.Path.Overlaps(edit.Path) }
+	decides := func(r pathcond.Reading) bool { return r.Compared || r.Path.Overlaps(edit.Path) }
 	return c.guards.OnCreation(edit) || slices.ContainsFunc(c.guards.Conditions(edit), decides)
 }
 
 // skippedWhenSteady reports whether a comparison of generations or of hash
 // annotations decides if the mutate function runs at all.
 func (c *checker) skippedWhenSteady(edit object.Edit) bool {
-	tellsChange := func(r guard.Reading) bool {
+	tellsChange := func(r pathcond.Reading) bool {
 		return r.Compared && (r.Path == flow.Metadata+".Generation" || r.Path.Within(flow.Annotations))
 	}
 	for _, site := range c.Flow.RunSites(edit.Sites()[0].Parent()) {
@@ -122,7 +122,7 @@ func (c *checker) gapsAssigned(edit object.Edit) []gap {
 	}
 	s := &survey{checker: c, visits: map[visit]int{}, kind: edit.Kind}
 	s.isLive = func(o flow.Origin) bool {
-		return edit.Holds(o) || o.FromServer() && cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind
+		return edit.Contains(o) || o.FromServer() && cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind
 	}
 	s.origins = func(path flow.Path) []flow.Origin {
 		origins := c.Flow.Assigned(edit.Store, path)
@@ -134,7 +134,7 @@ func (c *checker) gapsAssigned(edit object.Edit) []gap {
 	if !s.hasDefaults(t) {
 		return nil
 	}
-	s.presumes = !slices.ContainsFunc(c.Flow.AssignedIngredients(edit.Store, ""), func(o flow.Origin) bool { return s.isLive(o) && o.Derived })
+	s.presumes = !slices.ContainsFunc(c.Flow.AssignedDataDeps(edit.Store, ""), func(o flow.Origin) bool { return s.isLive(o) && o.Derived })
 	if s.walk(t, "", false); len(s.gaps) == 0 {
 		return nil
 	}

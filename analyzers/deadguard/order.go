@@ -44,7 +44,7 @@ func (c *checker) checkMapOrder() {
 // accumulatesOverMap reports whether an append adds to one list in every round
 // of a loop over a map. Under a test, it may add no more than one element.
 func (c *checker) accumulatesOverMap(call *ssa.Call) bool {
-	for _, test := range c.Flow.Holds(call) {
+	for _, test := range c.Flow.DominatingConds(call) {
 		more, ok := test.Cond.(*ssa.Extract)
 		if !ok {
 			continue
@@ -57,7 +57,7 @@ func (c *checker) accumulatesOverMap(call *ssa.Call) bool {
 				outside = slices.ContainsFunc(c.Flow.Origins(phi, "", call), func(o flow.Origin) bool { return o.Value == call }) && carriedBy(next.Block(), phi.Comment)
 			}
 			_, keyed := call.Call.Args[0].(*ssa.Lookup)
-			return outside && !keyed && !picksOne(c.Flow.Holds(call), next)
+			return outside && !keyed && !picksOne(c.Flow.DominatingConds(call), next)
 		}
 	}
 	return false

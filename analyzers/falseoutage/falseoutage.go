@@ -128,7 +128,7 @@ func feeds(pass *rule.Pass, variable ssa.Value, use condition.Use) bool {
 // nearest returns the outcomes that lead into instr's branch. It leaves out the
 // earlier tests whose other side returned, as they only let the function go on.
 func nearest(pass *rule.Pass, instr ssa.Instruction) (branches []flow.Branch) {
-	for _, branch := range pass.Flow.Deciders(instr) {
+	for _, branch := range pass.Flow.ControlDeps(instr) {
 		if tested, isNil := branch.NilTest(); tested == nil || !isNil || !library.IsError(tested.Type()) {
 			branches = append(branches, branch)
 		}
@@ -191,12 +191,12 @@ func comesFromCheck(pass *rule.Pass, err ssa.Value, at ssa.Instruction) bool {
 
 // readsStatus reports whether a test takes in the status of another object.
 func readsStatus(pass *rule.Pass, branch flow.Branch) bool {
-	return slices.ContainsFunc(pass.Flow.TraceIngredients(branch.Cond, "", branch.If), func(o flow.Origin) bool {
+	return slices.ContainsFunc(pass.Flow.TraceDataDeps(branch.Cond, "", branch.If), func(o flow.Origin) bool {
 		return strings.Contains(string(o.Path), ".Status.")
 	})
 }
 
-// raisesToo reports whether another type is set True in the same breath,
+// raisesToo reports whether another type is set True in the same basic block,
 // on an object that is not new. What one call sets may come from any of its branches.
 func raisesToo(m *condition.Model, use condition.Use, name string) bool {
 	return !use.List.Fresh() && slices.ContainsFunc(m.Uses(use.At.Parent()), func(other condition.Use) bool {

@@ -151,7 +151,7 @@ func (w write) asCallersSeeIt() []write {
 	var callers []write
 	for _, o := range w.Flow.Origins(w.Object.Value, w.Object.Path+half, w.At) {
 		path, whole := o.Path.CutSuffix(half)
-		if !whole || o.Param() == nil || o.Param().Parent() != fn || o.Path.Winds(o.Value.Type()) {
+		if !whole || o.Param() == nil || o.Param().Parent() != fn || o.Path.ExceedsDepth(o.Value.Type()) {
 			continue
 		}
 		for _, call := range w.Flow.Callers(fn) {

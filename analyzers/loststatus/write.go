@@ -70,14 +70,14 @@ func (w write) isChange(store *flow.Store, half flow.Path) bool {
 		// A new object is zero already.
 		return w.Verb != library.Create || slices.ContainsFunc(w.Flow.Assigned(store, ""), func(o flow.Origin) bool { return !object.IsZero(o) })
 	}
-	return slices.ContainsFunc(w.Flow.AssignedIngredients(store, ""), func(o flow.Origin) bool {
+	return slices.ContainsFunc(w.Flow.AssignedDataDeps(store, ""), func(o flow.Origin) bool {
 		carried := o.Path.Within(half) && !o.Derived && (!w.Status || o.Kind.FromServer())
 		return !carried && o.Kind != flow.Built && !object.IsZero(o)
 	})
 }
 
 func (w write) isDefaulting(store *flow.Store) bool {
-	return slices.ContainsFunc(w.Flow.Deciders(store.At), func(branch flow.Branch) bool {
+	return slices.ContainsFunc(w.Flow.ControlDeps(store.At), func(branch flow.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok {
 			return false

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -148,7 +148,7 @@ func (s search) trace(ref flow.Ref, at ssa.Instruction, sent send) (loss, bool) 
 	}
 	part, _ := object.PartOf(s.Flow, ref.Value, ref.Path)
 	for i, field := range shared {
-		sent.Carried[i] = sent.Carried[i] || slices.ContainsFunc(s.guards.Ask(s.Flow.Ingredients, ref.Value, ref.Path.Append(field.path), at), func(o flow.Origin) bool {
+		sent.Carried[i] = sent.Carried[i] || slices.ContainsFunc(s.guards.Ask(s.Flow.DataDeps, ref.Value, ref.Path.Append(field.path), at), func(o flow.Origin) bool {
 			return foreign(o) && holds(o, field.path) && !s.ofOtherKind(o, part.Kind)
 		})
 	}
@@ -195,7 +195,7 @@ func (s search) traceCallers(o flow.Origin, sent send) (loss, bool) {
 		traced := s.Flow.Continue([]flow.Origin{o})
 		return loss{send: sent}, len(callers) == 0 && !slices.ContainsFunc(traced, flow.Origin.FromServer)
 	}
-	for _, name := range s.Flow.Names(param.Parent()) {
+	for _, name := range s.Flow.ExportedAs(param.Parent()) {
 		if !s.Suppressed(s.pos) {
 			s.facts[name] = append(s.facts[name], sent)
 		}
@@ -217,9 +217,9 @@ func (c *checker) wrapsContent(ref flow.Ref, at ssa.Instruction) bool {
 // knownStored reports whether at runs only for an object that came with a resourceVersion.
 func (c *checker) knownStored(ref flow.Ref, at ssa.Instruction) bool {
 	version := ref.Path.Append(flow.ResourceVersion)
-	return slices.ContainsFunc(c.Flow.Holds(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.Flow.DominatingConds(at), func(test flow.Branch) bool {
 		test.Truth = !test.Truth
-		tested := guard.Emptied(test)
+		tested := pathcond.Emptied(test)
 		return tested != nil && c.Flow.PlaceOf(tested) == c.Flow.PlaceAt(ref.Value, version)
 	})
 }
@@ -270,7 +270,7 @@ func sameObject(a, b flow.Origin) bool {
 	return a.Kind == b.Kind && a.Value == b.Value && (outerA == outerB || a.Param() == nil)
 }
 
-// holds reports whether an ingredient has the metadata field at path in it.
+// holds reports whether a data dependence has the metadata field at path in it.
 func holds(o flow.Origin, path flow.Path) bool {
 	field := string(path[strings.LastIndex(string(path), "."):])
 	text := strings.TrimRight(string(o.Path), "*&")

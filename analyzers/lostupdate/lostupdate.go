@@ -6,9 +6,9 @@ import (
 	_ "embed"
 	"go/types"
 
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -16,11 +16,11 @@ import (
 var doc string
 
 // Analyzer reports built objects and replaced maps that are sent by Update.
-var Analyzer = rule.Needs(rule.New("lostupdate", doc, run, new(sendsAsGiven), new(replacesMaps)), guard.Analyzer)
+var Analyzer = rule.Needs(rule.New("lostupdate", doc, run, new(sendsAsGiven), new(replacesMaps)), pathcond.Analyzer)
 
 type checker struct {
 	*rule.Pass
-	guards   *guard.Package
+	guards   *pathcond.Package
 	facts    map[*types.Func][]send
 	reported map[replacement]bool // the faults, which may be in another package
 }
@@ -29,7 +29,7 @@ func run(pass *rule.Pass) {
 	if pass.SupportsTests() {
 		return
 	}
-	c := &checker{pass, pass.ResultOf[guard.Analyzer].(*guard.Package), map[*types.Func][]send{}, map[replacement]bool{}}
+	c := &checker{pass, pass.ResultOf[pathcond.Analyzer].(*pathcond.Package), map[*types.Func][]send{}, map[replacement]bool{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, site := range pass.Flow.Calls(fn) {
 			c.checkHelper(site)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -137,8 +137,8 @@ func (c *checker) exportReplacements() {
 // knownEmpty reports whether the edit is made only if the map is empty or the object is new.
 func (c *checker) knownEmpty(edit object.Edit) bool {
 	for _, at := range edit.Sites() {
-		for _, test := range c.Flow.Holds(at) {
-			tested := guard.Emptied(test)
+		for _, test := range c.Flow.DominatingConds(at) {
+			tested := pathcond.Emptied(test)
 			if tested == nil {
 				continue
 			}
@@ -152,22 +152,22 @@ func (c *checker) knownEmpty(edit object.Edit) bool {
 
 // keepsOld reports whether the old map goes into the new one, or may.
 func (c *checker) keepsOld(edit object.Edit, live []flow.Origin) bool {
-	ingredients := c.Flow.AssignedIngredients(edit.Store, "")
+	deps := c.Flow.AssignedDataDeps(edit.Store, "")
 	for _, later := range edit.Later(c.Flow) {
-		ingredients = slices.Concat(ingredients, c.Flow.AssignedIngredients(later.Store, ""))
+		deps = slices.Concat(deps, c.Flow.AssignedDataDeps(later.Store, ""))
 	}
 	isOld := func(o flow.Origin) bool {
-		isLive := edit.Holds(o) || slices.ContainsFunc(live, func(l flow.Origin) bool { return l.Value == o.Value })
+		isLive := edit.Contains(o) || slices.ContainsFunc(live, func(l flow.Origin) bool { return l.Value == o.Value })
 		if o.Kind.FromServer() && !isLive {
 			kind := object.KindRead(c.Flow, o)
 			isLive = kind == edit.Kind || kind == nil
 		}
 		return isLive && o.Kind != flow.Built && holds(o, edit.Path)
 	}
-	if slices.ContainsFunc(ingredients, isOld) {
+	if slices.ContainsFunc(deps, isOld) {
 		return true
 	}
-	return slices.ContainsFunc(c.Flow.ContinueIngredients(ingredients), func(o flow.Origin) bool {
+	return slices.ContainsFunc(c.Flow.ContinueDataDeps(deps), func(o flow.Origin) bool {
 		return isOld(o) || !o.Derived && outOfView(o, edit)
 	})
 }

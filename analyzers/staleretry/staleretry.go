@@ -129,7 +129,7 @@ func refreshes(pass *rule.Pass, retry conflict.Retry, request flow.Request) []fl
 func checkVisible(pass *rule.Pass, conflicts *conflict.Package, retry conflict.Retry) {
 	writes := slices.DeleteFunc(slices.Clone(pass.Flow.Calls(retry.Attempt)), func(site ssa.CallInstruction) bool { return pass.Flow.Sent(site) == 0 })
 	if len(writes) == 1 && pass.Flow.ClientCall(writes[0]).Verb == library.Update {
-		if course := conflicts.CourseOf(writes[0]); !course.Returned && !course.Kept && len(course.Tests) == 0 && course.Flattened == nil {
+		if uses := conflicts.ErrorUsesOf(writes[0]); !uses.Returned && !uses.Kept && len(uses.Tests) == 0 && uses.Flattened == nil {
 			pass.Reportf(writes[0].Pos(), "the error of %s is not returned, so the retry at %s never sees a conflict and the change is lost; return it",
 				pass.CallName(writes[0]), pass.Flow.Where(retry.Site.Pos()))
 		}
@@ -151,12 +151,12 @@ func checkVisible(pass *rule.Pass, conflicts *conflict.Package, retry conflict.R
 // hiddenAt returns the call that flattens the error of every write that site
 // makes, or nil if some conflict may get out.
 func hiddenAt(pass *rule.Pass, conflicts *conflict.Package, site ssa.CallInstruction, seen map[*ssa.Function]bool) *ssa.Call {
-	course := conflicts.CourseOf(site)
-	if len(course.Tests) > 0 || pass.Flow.ClientCall(site).Verb == library.Create {
+	uses := conflicts.ErrorUsesOf(site)
+	if len(uses.Tests) > 0 || pass.Flow.ClientCall(site).Verb == library.Create {
 		return nil
 	}
-	if !course.Returned {
-		return course.Flattened
+	if !uses.Returned {
+		return uses.Flattened
 	}
 	var hidden *ssa.Call
 	for _, call := range pass.Flow.Callees(site) {

@@ -116,7 +116,7 @@ func findTerminals(pass *rule.Pass, m *condition.Model) *terminals {
 	for _, fn := range pass.Flow.Functions {
 		seen := map[ssa.Value]bool{}
 		for _, ret := range flow.Returns(fn) {
-			for _, branch := range pass.Flow.Deciders(ret) {
+			for _, branch := range pass.Flow.ControlDeps(ret) {
 				if seen[branch.Cond] {
 					continue
 				}

@@ -71,7 +71,7 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 // one that points the wrong way, or that comes after the assignment.
 func checkTest(pass *rule.Pass, stamp *ssa.Store, entry ssa.Value) {
 	status := pass.Flow.PlaceAt(entry, "*.Status")
-	for _, branch := range pass.Flow.Holds(stamp) {
+	for _, branch := range pass.Flow.DominatingConds(stamp) {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok {
 			continue

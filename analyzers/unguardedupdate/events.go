@@ -8,9 +8,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 )
 
 // isOccasional reports whether a write with no guard is still unlikely to be
@@ -29,7 +29,7 @@ func isHeartbeat(c change) bool {
 }
 
 func (c *checker) afterPanic(at ssa.Instruction) bool {
-	return slices.ContainsFunc(c.Flow.Holds(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.Flow.DominatingConds(at), func(test flow.Branch) bool {
 		tested, isNil := test.NilTest()
 		call, ok := tested.(*ssa.Call)
 		return ok && !isNil && library.CallsBuiltin(call, "recover")
@@ -46,10 +46,10 @@ func (c *checker) releasesObject(at ssa.Instruction, w write) bool {
 // Such an error tells of a state, which the write may well end.
 func (c *checker) followsSentinel(at ssa.Instruction) bool {
 	failed := func(test flow.Branch) bool {
-		_, failed := guard.ErrorTest(test)
+		_, failed := pathcond.ErrorTest(test)
 		return failed || isSentinel(test)
 	}
-	return slices.ContainsFunc(c.Flow.Holds(at), failed) && slices.ContainsFunc(c.Flow.Deciders(at), isSentinel)
+	return slices.ContainsFunc(c.Flow.DominatingConds(at), failed) && slices.ContainsFunc(c.Flow.ControlDeps(at), isSentinel)
 }
 
 func isSentinel(test flow.Branch) bool {
@@ -70,7 +70,7 @@ func (c *checker) followsExclusion(at ssa.Instruction) bool {
 		if list.Verb != library.List || len(list.Options) != 1 || list.InPlace || !c.Flow.Dominates(site, at) {
 			return false
 		}
-		return slices.ContainsFunc(c.Flow.Ingredients(list.Options[0], ".LabelSelector", site), func(o flow.Origin) bool {
+		return slices.ContainsFunc(c.Flow.DataDeps(list.Options[0], ".LabelSelector", site), func(o flow.Origin) bool {
 			selector, _ := o.Text()
 			return strings.Contains(selector, "!") || strings.Contains(selector, " notin ")
 		})
@@ -81,7 +81,7 @@ func (c *checker) followsExclusion(at ssa.Instruction) bool {
 // where controllers keep their own progress, or on another object being deleted.
 func (c *checker) inStateMachine(at ssa.Instruction, w write) bool {
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		return !c.merelyPresent(test, w) && !c.otherwiseWrites(test) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool {
+		return !c.merelyPresent(test, w) && !c.otherwiseWrites(test) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r pathcond.Reading) bool {
 			if r.Path.Within(flow.Metadata + ".DeletionTimestamp") {
 				return !r.Concerns(w.Kind) && isDeleting(test)
 			}
@@ -111,7 +111,7 @@ func (c *checker) inPassingState(at ssa.Instruction) bool {
 		}
 		for _, e := range c.activityOf(at.Parent()).edits {
 			ending := write{Kind: e.kind, Status: e.Path.Within(flow.Status), Changes: []change{e.change}}
-			ends := func(r guard.Reading) bool {
+			ends := func(r pathcond.Reading) bool {
 				return r.Path != flow.Whole && r.Path.Overlaps(e.Path) && ending.guardedBy(r)
 			}
 			if slices.ContainsFunc(c.guards.Of(test.Cond).Readings, ends) && slices.ContainsFunc(e.stores, inBranch) {
@@ -145,11 +145,11 @@ func (c *checker) followsEvent(at ssa.Instruction, w write) bool {
 // refusal to create what exists.
 func (c *checker) afterFailure(at ssa.Instruction) bool {
 	failure := false
-	for _, test := range c.Flow.Holds(at) {
+	for _, test := range c.Flow.DominatingConds(at) {
 		if call, ok := test.Cond.(*ssa.Call); ok && test.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsAlreadyExists" {
 			return false
 		}
-		_, failed := guard.ErrorTest(test)
+		_, failed := pathcond.ErrorTest(test)
 		failure = failure || failed
 	}
 	return failure && !slices.ContainsFunc(c.activityOf(at.Parent()).plain, func(r flow.Request) bool {
@@ -160,7 +160,7 @@ func (c *checker) afterFailure(at ssa.Instruction) bool {
 // compared reports whether a comparison of the write's object, or a look at its finalizers, decides at.
 func (c *checker) compared(at ssa.Instruction, w write) bool {
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
-		return slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r guard.Reading) bool {
+		return slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r pathcond.Reading) bool {
 			return (r.Compared || r.Path.Within(finalizers)) && w.guardedBy(r)
 		})
 	})
@@ -169,19 +169,19 @@ func (c *checker) compared(at ssa.Instruction, w write) bool {
 // followsDifference reports whether at may run only when a comparison about
 // another object finds a difference. That is no guard, but it is seldom true.
 func (c *checker) followsDifference(at ssa.Instruction) bool {
-	compared := func(r guard.Reading) bool { return r.Compared && !slices.ContainsFunc(unchanging, r.Path.Within) }
+	compared := func(r pathcond.Reading) bool { return r.Compared && !slices.ContainsFunc(unchanging, r.Path.Within) }
 	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
 		if tested, _ := test.NilTest(); tested != nil || c.otherwiseWrites(test) {
 			return false
 		}
-		basis := c.guards.Of(test.Cond)
-		return mayDiffer(test) && (basis.Opaque || slices.ContainsFunc(basis.Readings, compared))
+		deps := c.guards.Of(test.Cond)
+		return mayDiffer(test) && (deps.Opaque || slices.ContainsFunc(deps.Readings, compared))
 	})
 }
 
 // otherwiseWrites reports whether an outcome is the way past "if changed { write; return }".
 func (c *checker) otherwiseWrites(test flow.Branch) bool {
-	other := guard.Otherwise(test)
+	other := pathcond.Otherwise(test)
 	return !test.Truth && other.Comment == "if.then" && slices.ContainsFunc(other.Instrs, func(instr ssa.Instruction) bool { return c.Flow.Sent(instr) != 0 })
 }
 

@@ -7,18 +7,18 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 )
 
 // guarded reports whether a test of whether the object changed decides at.
 func (c *checker) guarded(at ssa.Instruction, w write) bool {
-	return slices.ContainsFunc(c.Flow.Holds(at), c.neverTaken) || slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.Flow.DominatingConds(at), c.neverTaken) || slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
 		if c.merelyPresent(test, w) || testsOtherForNil(test, w) {
 			return false
 		}
-		basis := c.guards.Of(test.Cond)
-		return basis.Opaque && !aboutOthers(test, basis, w) || slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool {
+		deps := c.guards.Of(test.Cond)
+		return deps.Opaque && !aboutOthers(test, deps, w) || slices.ContainsFunc(deps.Readings, func(r pathcond.Reading) bool {
 			// A list is made of whole objects, which says nothing of how they were picked.
 			listed := test.If.Block().Comment == "rangeindex.loop" && r.Path == flow.Whole && !r.Compared
 			return !listed && w.guardedBy(r)
@@ -37,16 +37,16 @@ func (c *checker) neverTaken(test flow.Branch) bool {
 }
 
 // aboutOthers reports whether a test is a flag that comes from objects of other kinds.
-func aboutOthers(test flow.Branch, basis guard.Basis, w write) bool {
+func aboutOthers(test flow.Branch, deps pathcond.CondDeps, w write) bool {
 	_, comparison := test.Cond.(*ssa.BinOp)
-	return !comparison && slices.ContainsFunc(basis.Readings, func(r guard.Reading) bool { return !r.Concerns(w.Kind) })
+	return !comparison && slices.ContainsFunc(deps.Readings, func(r pathcond.Reading) bool { return !r.Concerns(w.Kind) })
 }
 
 // merelyPresent reports whether an outcome says that a part of the object is
 // set, and the write does not clear it. That goes on being true.
 func (c *checker) merelyPresent(test flow.Branch, w write) bool {
 	test.Truth = !test.Truth
-	tested := guard.Emptied(test)
+	tested := pathcond.Emptied(test)
 	if tested == nil {
 		return false
 	}
@@ -76,7 +76,7 @@ var unchanging = []flow.Path{
 }
 
 // guardedBy reports whether a look at an object can tell that the write is needless.
-func (w write) guardedBy(r guard.Reading) bool {
+func (w write) guardedBy(r pathcond.Reading) bool {
 	switch {
 	case !r.Concerns(w.Kind) || slices.ContainsFunc(unchanging, r.Path.Within):
 		return false

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -20,7 +20,7 @@ import (
 var doc string
 
 // Analyzer reports updates on a reconcile path that no guard decides.
-var Analyzer = rule.Needs(rule.New("unguardedupdate", doc, run, new(alwaysWrites)), guard.Analyzer)
+var Analyzer = rule.Needs(rule.New("unguardedupdate", doc, run, new(alwaysWrites)), pathcond.Analyzer)
 
 // alwaysWrites is a fact: a function makes these writes with no guard, and
 // leaves it to its callers to have one.
@@ -31,7 +31,7 @@ func (*alwaysWrites) String() string { return "alwaysWrites" }
 
 type checker struct {
 	*rule.Pass
-	guards     *guard.Package
+	guards     *pathcond.Package
 	facts      map[*types.Func][]write
 	reported   map[flow.Line]bool // the writes of other packages, by position
 	activities map[*ssa.Function]*activity
@@ -44,7 +44,7 @@ func run(pass *rule.Pass) {
 	}
 	c := &checker{
 		Pass:       pass,
-		guards:     pass.ResultOf[guard.Analyzer].(*guard.Package),
+		guards:     pass.ResultOf[pathcond.Analyzer].(*pathcond.Package),
 		facts:      map[*types.Func][]write{},
 		reported:   map[flow.Line]bool{},
 		activities: map[*ssa.Function]*activity{},
@@ -161,7 +161,7 @@ func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
 
 func (c *checker) leaveToCallers(site ssa.Instruction, helpers []*ascent) {
 	for _, helper := range helpers {
-		for _, name := range c.Flow.Names(helper.at.Parent()) {
+		for _, name := range c.Flow.ExportedAs(helper.at.Parent()) {
 			// One write of each sort is enough to tell a caller that it needs a guard.
 			known := slices.ContainsFunc(c.facts[name], func(w write) bool {
 				return w.Kind == helper.Kind && w.Status == helper.Status && (!w.Strict || helper.Strict)

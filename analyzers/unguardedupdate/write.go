@@ -7,9 +7,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/guard"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 )
 
 // A write is a request, with what it takes to recognise a guard of it.
@@ -133,7 +133,7 @@ func (c *checker) withChanges(w write, at ssa.Instruction) write {
 		pending := func(store *flow.Store) bool {
 			return store.At == at || c.Flow.Reaches(store.At, at) && (!e.Path.Within(finalizers) || !c.sentAtOnce(store, at))
 		}
-		if (guard.Reading{Kind: e.kind}).Concerns(w.Kind) && !slices.Contains(w.Changes, e.change) && slices.ContainsFunc(e.stores, pending) {
+		if (pathcond.Reading{Kind: e.kind}).Concerns(w.Kind) && !slices.Contains(w.Changes, e.change) && slices.ContainsFunc(e.stores, pending) {
 			w.Changes = append(w.Changes, e.change)
 		}
 	}
@@ -159,7 +159,7 @@ func changeOf(store *flow.Store, path flow.Path) change {
 		next.Key, _ = library.StringConstant(instr.Key)
 	case *ssa.Store:
 		constant, ok := instr.Val.(*ssa.Const)
-		next.Fills = !ok || !guard.IsEmpty(constant)
+		next.Fills = !ok || !pathcond.IsEmpty(constant)
 	case *ssa.Call:
 		args := instr.Call.Args
 		if _, builtin := instr.Call.Value.(*ssa.Builtin); builtin && len(args) == 2 {

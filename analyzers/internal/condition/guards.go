@@ -30,7 +30,7 @@ func (m *Model) GuardOf(instr ssa.Instruction) Guard {
 	if !tested.Has(Reason | Message) {
 		return StatusChanged
 	}
-	for _, branch := range m.flow.Holds(instr) {
+	for _, branch := range m.flow.DominatingConds(instr) {
 		if fields := m.examines(branch.Cond); fields.Has(Status) && !fields.Has(Reason|Message) && !HoldsEqual(branch) {
 			return StatusChanged
 		}
@@ -51,7 +51,7 @@ func (m *Model) Tested(instr ssa.Instruction) Field {
 		return tested
 	}
 	m.guards[instr.Block()] = 0
-	for _, branch := range m.flow.Deciders(instr) {
+	for _, branch := range m.flow.ControlDeps(instr) {
 		tested |= m.examines(branch.Cond)
 	}
 	for _, site := range m.flow.RunSites(instr.Parent()) {

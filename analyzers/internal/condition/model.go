@@ -108,7 +108,7 @@ func run(pass *analysis.Pass) (any, error) {
 		if fn.Parent() != nil || m.summaryOf(fn).empty() {
 			continue
 		}
-		for _, name := range p.Names(fn) {
+		for _, name := range p.ExportedAs(fn) {
 			if fact := m.factOf(fn); facts[name] == nil {
 				facts[name] = fact
 			} else {

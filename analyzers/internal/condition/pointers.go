@@ -76,7 +76,7 @@ func (m *Model) TypeOf(pointer ssa.Value, at ssa.Instruction) Values {
 	if call, _ := flow.CallOf(pointer); call != nil && len(m.UsesAt(call)) > 0 {
 		return m.UsesAt(call)[0].Type
 	}
-	for _, branch := range m.flow.Holds(at) {
+	for _, branch := range m.flow.DominatingConds(at) {
 		if test, ok := branch.Cond.(*ssa.BinOp); ok && HoldsEqual(branch) {
 			if _, field, other := m.compared(test); field == Type {
 				return m.word(other, "", test)

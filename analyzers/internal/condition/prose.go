@@ -13,7 +13,7 @@ import (
 )
 
 // prose reads a message. Only the clocks, JSON and parameters that are printed
-// into it matter. That is less than its ingredients: the text of an error does
+// into it matter. That is less than its data dependences: the text of an error does
 // not show the object that the failed call was given.
 func (m *Model) prose(v ssa.Value, path flow.Path, at ssa.Instruction) Values {
 	p := printed{m: m, seen: map[ssa.Value]bool{}}

@@ -132,7 +132,7 @@ func (b *body) foldRemovals() {
 
 // alwaysFollows reports whether second runs whenever first has.
 func (b *body) alwaysFollows(first, second ssa.Instruction) bool {
-	return b.flow.Dominates(first, second) && len(b.flow.Deciders(first)) == len(b.flow.Deciders(second))
+	return b.flow.Dominates(first, second) && len(b.flow.ControlDeps(first)) == len(b.flow.ControlDeps(second))
 }
 
 // learnRestorer tells a setter that keeps the old time from a function that

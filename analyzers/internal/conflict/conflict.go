@@ -46,28 +46,28 @@ type Package struct {
 	// Retries has the conflict retries, in source order.
 	Retries []Retry
 
-	pass     *analysis.Pass
-	flow     *flow.Package
-	helpers  map[*ssa.Function]*helper
-	attempts map[*ssa.Function]bool
-	polled   map[*ssa.Function]bool
-	courses  map[ssa.Value]*Course
-	handled  map[ssa.CallInstruction]bool
-	driven   map[*ssa.Function]bool // by an imported controller that handles conflicts
+	pass      *analysis.Pass
+	flow      *flow.Package
+	helpers   map[*ssa.Function]*helper
+	attempts  map[*ssa.Function]bool
+	polled    map[*ssa.Function]bool
+	errorUses map[ssa.Value]*ErrorUses
+	handled   map[ssa.CallInstruction]bool
+	driven    map[*ssa.Function]bool // by an imported controller that handles conflicts
 
 	fieldTested *bool // nil until asked
 }
 
 func run(pass *analysis.Pass) (any, error) {
 	p := &Package{
-		pass:     pass,
-		flow:     pass.ResultOf[flow.Analyzer].(*flow.Package),
-		helpers:  map[*ssa.Function]*helper{},
-		attempts: map[*ssa.Function]bool{},
-		polled:   map[*ssa.Function]bool{},
-		courses:  map[ssa.Value]*Course{},
-		handled:  map[ssa.CallInstruction]bool{},
-		driven:   map[*ssa.Function]bool{},
+		pass:      pass,
+		flow:      pass.ResultOf[flow.Analyzer].(*flow.Package),
+		helpers:   map[*ssa.Function]*helper{},
+		attempts:  map[*ssa.Function]bool{},
+		polled:    map[*ssa.Function]bool{},
+		errorUses: map[ssa.Value]*ErrorUses{},
+		handled:   map[ssa.CallInstruction]bool{},
+		driven:    map[*ssa.Function]bool{},
 	}
 	if p.flow == nil {
 		return p, nil
@@ -80,7 +80,7 @@ func run(pass *analysis.Pass) (any, error) {
 			return !pass.ImportObjectFact(method, new(handledMethod))
 		})
 		if h := p.helperOf(fn); len(h.Tests)+len(h.Retries) > 0 {
-			for _, name := range p.flow.Names(fn) {
+			for _, name := range p.flow.ExportedAs(fn) {
 				pass.ExportObjectFact(name, h)
 			}
 		}

@@ -79,7 +79,7 @@ func (p *Package) acceptsConflicts(test ssa.Value) bool {
 }
 
 func (p *Package) testsSomeConflict(fn *ssa.Function) bool {
-	return slices.ContainsFunc(p.flow.Calls(fn), func(site ssa.CallInstruction) bool { return len(p.CourseOf(site).Tests) > 0 })
+	return slices.ContainsFunc(p.flow.Calls(fn), func(site ssa.CallInstruction) bool { return len(p.ErrorUsesOf(site).Tests) > 0 })
 }
 
 func (p *Package) addAttempt(site ssa.CallInstruction, attempt ssa.Value, selfTesting bool) {
@@ -90,7 +90,7 @@ func (p *Package) addAttempt(site ssa.CallInstruction, attempt ssa.Value, selfTe
 		p.attempts[fn] = true
 		p.Retries = append(p.Retries, Retry{Site: site, Attempt: fn, SelfTesting: selfTesting})
 		for _, inner := range p.flow.Calls(fn) {
-			if course := p.CourseOf(inner); !inner.Common().IsInvoke() && (course.Returned || len(course.Tests) > 0) {
+			if uses := p.ErrorUsesOf(inner); !inner.Common().IsInvoke() && (uses.Returned || len(uses.Tests) > 0) {
 				p.noteWrapper(inner.Common().Value)
 			}
 		}
@@ -118,8 +118,8 @@ func (p *Package) retryLoop(site ssa.CallInstruction) map[*ssa.BasicBlock]bool {
 	if results := site.Common().Signature().Results(); results.Len() == 0 || !library.IsError(results.At(results.Len()-1).Type()) {
 		return nil
 	}
-	course := p.CourseOf(site)
-	if len(course.Tests) == 0 {
+	uses := p.ErrorUsesOf(site)
+	if len(uses.Tests) == 0 {
 		return nil
 	}
 	loop := innermostLoop(site.Block())
@@ -130,10 +130,10 @@ func (p *Package) retryLoop(site ssa.CallInstruction) map[*ssa.BasicBlock]bool {
 		}
 		for i, next := range block.Succs {
 			branch := flow.BranchTo(block, i)
-			if test, ok := branch.Cond.(*ssa.Call); ok && slices.Contains(course.Tests, test) {
+			if test, ok := branch.Cond.(*ssa.Call); ok && slices.Contains(uses.Tests, test) {
 				again, otherAgain = again || branch.Truth && loop[next], otherAgain || !branch.Truth && loop[next]
 			}
-			if test, ok := branch.Cond.(*ssa.BinOp); ok && slices.Contains(course.NilTests, test) {
+			if test, ok := branch.Cond.(*ssa.BinOp); ok && slices.Contains(uses.NilTests, test) {
 				if _, isNil := branch.NilTest(); isNil {
 					successTested, successAgain = true, successAgain || loop[next]
 				}
@@ -155,7 +155,7 @@ func (p *Package) loopsOnAnyError(site ssa.CallInstruction) bool {
 	reads := func(call ssa.CallInstruction) bool {
 		return loop[call.Block()] && (p.flow.ClientCall(call).Verb.Reads() || library.ReadsCache(call.Common()))
 	}
-	return slices.ContainsFunc(p.flow.Calls(site.Parent()), reads) && slices.ContainsFunc(p.CourseOf(site).NilTests, func(test *ssa.BinOp) bool {
+	return slices.ContainsFunc(p.flow.Calls(site.Parent()), reads) && slices.ContainsFunc(p.ErrorUsesOf(site).NilTests, func(test *ssa.BinOp) bool {
 		block := test.Block()
 		if !loop[block] || len(block.Succs) != 2 || flow.BranchTo(block, 0).Cond != test {
 			return false

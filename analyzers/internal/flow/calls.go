@@ -83,10 +83,10 @@ func (p *Package) Callers(fn *ssa.Function) []Call { return p.callers[fn] }
 // deferred. Where it is stored or returned, that instruction stands in.
 func (p *Package) RunSites(closure *ssa.Function) []ssa.Instruction { return p.runSites[closure] }
 
-// Names returns the objects by which other packages can call fn: its own, and
+// ExportedAs returns the objects by which other packages can call fn: its own, and
 // the methods of this package's interfaces that it implements. Its own
 // comes first.
-func (p *Package) Names(fn *ssa.Function) []*types.Func {
+func (p *Package) ExportedAs(fn *ssa.Function) []*types.Func {
 	declared, ok := fn.Object().(*types.Func)
 	if !ok || !declared.Exported() {
 		return nil

@@ -56,8 +56,8 @@ func (b Branch) NilTest() (v ssa.Value, isNil bool) {
 	return nil, false
 }
 
-// Holds returns the outcomes that every way to instr has taken, innermost first.
-func (p *Package) Holds(instr ssa.Instruction) []Branch {
+// DominatingConds returns the outcomes that every way to instr has taken, innermost first.
+func (p *Package) DominatingConds(instr ssa.Instruction) []Branch {
 	var branches []Branch
 	for block := instr.Block(); block != nil; block = block.Idom() {
 		if branch, ok := entryBranch(block); ok {
@@ -84,7 +84,7 @@ func (p *Package) Deleting(instr ssa.Instruction) bool {
 }
 
 func (p *Package) testedDeleting(instr ssa.Instruction) bool {
-	return slices.ContainsFunc(p.Holds(instr), func(branch Branch) bool {
+	return slices.ContainsFunc(p.DominatingConds(instr), func(branch Branch) bool {
 		if call, ok := branch.Cond.(*ssa.Call); ok {
 			// A predicate of one expression stands for that expression.
 			if body := p.bodyOf(library.Callee(&call.Call)); body != nil && len(body.Blocks) == 1 && len(Returns(body)) == 1 {
@@ -107,9 +107,9 @@ func entryBranch(block *ssa.BasicBlock) (Branch, bool) {
 	return BranchTo(block.Preds[0], slices.Index(block.Preds[0].Succs, block)), true
 }
 
-// Deciders returns the outcomes that decide whether instr runs, nearest first.
-// Unlike Holds, it includes each arm of an "a || b".
-func (p *Package) Deciders(instr ssa.Instruction) []Branch {
+// ControlDeps returns the outcomes that decide whether instr runs, nearest first.
+// Unlike DominatingConds, it includes each arm of an "a || b".
+func (p *Package) ControlDeps(instr ssa.Instruction) []Branch {
 	fn := instr.Parent()
 	if p.dependences[fn] == nil {
 		p.dependences[fn] = controlDependence(fn)

@@ -22,9 +22,9 @@ const (
 	pathDepth, interfaceDepth = 5, 3
 	// untypedSteps is how many steps it takes behind an interface, outside API data.
 	untypedSteps = 3
-	// ingredientPaths is how many parts of one parameter it lists as ingredients
+	// dataDepPaths is how many parts of one parameter it lists as data dependences
 	// of one value, before it names what holds them all.
-	ingredientPaths = 8
+	dataDepPaths = 8
 	// constants is how many constants it lists for one value. Any more count as computed.
 	constants = 64
 	// detailedStores is how many stores it lists before it leaves out the specs of held objects.
@@ -33,7 +33,7 @@ const (
 
 // crossesCalls reports whether summaries speak of the part at path in a t.
 func (p *Package) crossesCalls(t types.Type, path Path) bool {
-	if path.Recursive() || path.Winds(t) {
+	if path.Recursive() || path.ExceedsDepth(t) {
 		return false
 	}
 	depth, untyped := 0, 0
@@ -136,7 +136,7 @@ func withoutHeldSpecs(stores []storeSummary) []storeSummary {
 	return kept
 }
 
-// condense drops repeated sources, and keeps the ingredients short: one example
+// condense drops repeated sources, and keeps the data dependences short: one example
 // of each kind, and a few parts of each parameter.
 func condense(sources []source) []source {
 	if len(sources) < 2 {
@@ -145,7 +145,7 @@ func condense(sources []source) []source {
 	var kept []source
 	literals := 0
 	seen := map[source]bool{}
-	ingredients := map[int][]Path{}
+	deps := map[int][]Path{}
 	for _, s := range sources {
 		if s.Kind == Constant && literals >= constants && !seen[s] {
 			s = source{Kind: Computed}
@@ -166,13 +166,13 @@ func condense(sources []source) []source {
 			seen[key] = true
 			kept = append(kept, s)
 			if s.Derived && s.Kind == Parameter {
-				ingredients[s.Param] = append(ingredients[s.Param], s.Path)
+				deps[s.Param] = append(deps[s.Param], s.Path)
 			}
 		}
 	}
 	longest := map[int]int{}
-	for param, paths := range ingredients {
-		if len(paths) > ingredientPaths {
+	for param, paths := range deps {
+		if len(paths) > dataDepPaths {
 			longest[param] = slices.MaxFunc(paths, func(a, b Path) int { return a.length() - b.length() }).length()
 		}
 	}

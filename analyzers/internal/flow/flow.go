@@ -191,7 +191,7 @@ func isTestFile(fset *token.FileSet, pos token.Pos) bool {
 func (p *Package) exportSummaries() {
 	byName := map[*types.Func][]*summary{}
 	for _, fn := range p.Functions {
-		names := p.Names(fn)
+		names := p.ExportedAs(fn)
 		if len(names) == 0 {
 			continue
 		}

@@ -121,9 +121,9 @@ func (p *Package) Origins(v ssa.Value, path Path, at ssa.Instruction) []Origin {
 	return p.ask(question{Ref{v, path}, at, exact}).origins
 }
 
-// Ingredients returns the origins of the value at v.path, of all its parts, and
+// DataDeps returns the origins of the value at v.path, of all its parts, and
 // of everything that went into computing them.
-func (p *Package) Ingredients(v ssa.Value, path Path, at ssa.Instruction) []Origin {
+func (p *Package) DataDeps(v ssa.Value, path Path, at ssa.Instruction) []Origin {
 	return p.ask(question{Ref{v, path}, at, inside | through}).origins
 }
 
@@ -138,8 +138,8 @@ func (p *Package) Assigned(store *Store, path Path) []Origin {
 	return p.assigned(store, path, exact)
 }
 
-// AssignedIngredients is to Assigned what Ingredients is to Origins.
-func (p *Package) AssignedIngredients(store *Store, path Path) []Origin {
+// AssignedDataDeps is to Assigned what DataDeps is to Origins.
+func (p *Package) AssignedDataDeps(store *Store, path Path) []Origin {
 	return p.assigned(store, path, inside|through)
 }
 

@@ -119,10 +119,9 @@ func (p Path) TypeIn(t types.Type) types.Type {
 	return t
 }
 
-// Winds reports whether the path, taken from t, is one of the endless or
-// countless ways through linked structs: it selects from one struct type twice,
-// as in a tree, or it goes on and on outside API data, as in a chain of steps.
-func (p Path) Winds(t types.Type) bool {
+// ExceedsDepth reports whether the path, taken from t, re-enters a struct
+// type, as in a tree, or exceeds the depth limit outside API data.
+func (p Path) ExceedsDepth(t types.Type) bool {
 	entered := make([]types.Type, 0, 16)
 	depth, inData := 0, false
 	for step := range p.Steps() {

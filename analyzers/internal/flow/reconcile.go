@@ -29,7 +29,7 @@ func (p *Package) RunsOnce(fn *ssa.Function) bool {
 	if !ok {
 		p.once[fn] = false
 		starts := fn.Name() == "main" || fn.Name() == "Start" && fn.Signature.Recv() != nil
-		once = !p.reconciling[fn] && !slices.ContainsFunc(fn.AnonFuncs, p.OnReconcilePath) && (starts || len(p.Names(fn)) == 0 && len(p.callers[fn]) > 0 &&
+		once = !p.reconciling[fn] && !slices.ContainsFunc(fn.AnonFuncs, p.OnReconcilePath) && (starts || len(p.ExportedAs(fn)) == 0 && len(p.callers[fn]) > 0 &&
 			!slices.ContainsFunc(p.callers[fn], func(call Call) bool { return !p.RunsOnce(call.Site.Parent()) }))
 		p.once[fn] = once
 	}
@@ -269,7 +269,7 @@ func (p *Package) exportCallbackTakers(site ssa.CallInstruction) {
 	for _, o := range p.Trace(site.Common().Value, "", site) {
 		// A helper that runs its callback at once does so as often as it is called.
 		if param := o.Param(); param != nil && o.Path == "" && (!p.reconciling[param.Parent()] || p.isController(param.Parent())) {
-			for _, name := range p.Names(param.Parent()) {
+			for _, name := range p.ExportedAs(param.Parent()) {
 				p.pass.ExportObjectFact(name, new(drives))
 			}
 		}

@@ -203,7 +203,7 @@ func (p *Package) sourcesOf(fn *ssa.Function, origins []Origin) []source {
 		s := source{Kind: o.Kind, Path: o.Path, Copied: o.Copied, Derived: o.Derived, Literal: o.Literal, Where: o.Where}
 		switch o.Kind {
 		case Parameter:
-			if s.Param = slices.Index(fn.Params, o.Param()); s.Param < 0 || o.Path.Winds(o.Value.Type()) {
+			if s.Param = slices.Index(fn.Params, o.Param()); s.Param < 0 || o.Path.ExceedsDepth(o.Value.Type()) {
 				s = source{Kind: Unknown, Derived: o.Derived}
 			}
 		case ClientRead:
@@ -272,7 +272,7 @@ func (p *Package) summariseRequests(fn *ssa.Function) []requestSummary {
 		}
 		for _, o := range p.Origins(r.Object.Value, r.Object.Path, r.Inner) {
 			param := slices.Index(fn.Params, o.Param())
-			if param < 0 || o.Path.Winds(o.Value.Type()) {
+			if param < 0 || o.Path.ExceedsDepth(o.Value.Type()) {
 				continue
 			}
 			// The first request of each sort stands for the others.

@@ -21,13 +21,13 @@ func (p *Package) Trace(v ssa.Value, path Path, at ssa.Instruction) []Origin {
 // variables, as Trace does.
 func (p *Package) Continue(origins []Origin) []Origin { return p.trace(origins, exact) }
 
-// TraceIngredients is to Ingredients what Trace is to Origins.
-func (p *Package) TraceIngredients(v ssa.Value, path Path, at ssa.Instruction) []Origin {
-	return p.trace(p.Ingredients(v, path, at), inside|through)
+// TraceDataDeps is to DataDeps what Trace is to Origins.
+func (p *Package) TraceDataDeps(v ssa.Value, path Path, at ssa.Instruction) []Origin {
+	return p.trace(p.DataDeps(v, path, at), inside|through)
 }
 
-// ContinueIngredients is to TraceIngredients what Continue is to Trace.
-func (p *Package) ContinueIngredients(origins []Origin) []Origin {
+// ContinueDataDeps is to TraceDataDeps what Continue is to Trace.
+func (p *Package) ContinueDataDeps(origins []Origin) []Origin {
 	return p.trace(origins, inside|through)
 }
 
@@ -45,14 +45,14 @@ func (p *Package) trace(origins []Origin, mode mode) []Origin {
 			return
 		}
 		seen[o] = true
-		if o.Param() != nil && o.Path.Winds(o.Value.Type()) {
+		if o.Param() != nil && o.Path.ExceedsDepth(o.Value.Type()) {
 			return
 		}
 		onward, end := p.suppliers(o)
 		if end {
 			ends = append(ends, o)
 		}
-		if lent, ok := p.LentByCache(o); ok {
+		if lent, ok := p.CacheParam(o); ok {
 			ends = append(ends, lent)
 		}
 		nesting[o.Value]++
@@ -82,7 +82,7 @@ func (p *Package) suppliers(o Origin) (onward []question, open bool) {
 				onward = append(onward, q)
 			}
 		}
-		if len(callers) > 0 && len(p.Names(v.Parent())) == 0 {
+		if len(callers) > 0 && len(p.ExportedAs(v.Parent())) == 0 {
 			return onward, len(onward) < len(callers)
 		}
 		wired := p.wiring(v.Type(), o.Path)
@@ -149,9 +149,9 @@ func (p *Package) wiring(t types.Type, path Path) []question {
 	return wired
 }
 
-// LentByCache turns the argument of an event handler into the cache's memory,
+// CacheParam turns the argument of an event handler into the cache's memory,
 // and that of controller-runtime's ObjectReconciler into a read.
-func (p *Package) LentByCache(o Origin) (Origin, bool) {
+func (p *Package) CacheParam(o Origin) (Origin, bool) {
 	param := o.Param()
 	if param == nil {
 		return o, false

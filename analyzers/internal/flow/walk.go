@@ -93,7 +93,7 @@ func (w *walk) follow(v ssa.Value, path Path, at ssa.Instruction, t trail) {
 		path, t.address = reference, rest.Append(t.address)
 	}
 	ref := w.p.resolve(Ref{v, path})
-	if strings.Count(string(ref.Path), ".") >= maxNesting && ref.Path.Winds(ref.Value.Type()) {
+	if strings.Count(string(ref.Path), ".") >= maxNesting && ref.Path.ExceedsDepth(ref.Value.Type()) {
 		w.emit(Origin{Kind: Unknown, Value: ref.Value}, t)
 		return
 	}

@@ -21,8 +21,8 @@ type Edit struct {
 	frames []frame // of the functions on the way to the store, outermost first
 }
 
-// Holds reports whether an origin is a part of the edited object, as a function on the way is given it.
-func (e Edit) Holds(o flow.Origin) bool {
+// Contains reports whether an origin is a part of the edited object, as a function on the way is given it.
+func (e Edit) Contains(o flow.Origin) bool {
 	return slices.ContainsFunc(e.frames, func(fr frame) bool { return flow.Place{Root: o.Value, Path: o.Path}.Within(fr.place) })
 }
 
@@ -137,7 +137,7 @@ func (s *search) enterCallees(store *flow.Store, fr frame, outer []frame) bool {
 				inner.part = fr.part
 				inner.place.Path, ok = fr.place.Cut(s.f.PlaceOf(arg))
 			}
-			if ok && !inner.place.Path.Winds(inner.place.Root.Type()) {
+			if ok && !inner.place.Path.ExceedsDepth(inner.place.Root.Type()) {
 				found = true
 				s.enter(call.Body, inner, append(outer, fr), nil)
 			}

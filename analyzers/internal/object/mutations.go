@@ -84,11 +84,11 @@ func Offered(f *flow.Package) iter.Seq2[*types.Func, Edit] {
 	return func(yield func(*types.Func, Edit) bool) {
 		for _, fn := range f.Functions {
 			for _, param := range fn.Params {
-				if len(f.Names(fn)) == 0 || !Is(param.Type()) || library.IsType(param.Type(), library.MetaV1, "ObjectMeta") {
+				if len(f.ExportedAs(fn)) == 0 || !Is(param.Type()) || library.IsType(param.Type(), library.MetaV1, "ObjectMeta") {
 					continue
 				}
 				for _, edit := range Edits(f, fn, flow.Place{Root: param}, nil) {
-					for _, name := range f.Names(fn) {
+					for _, name := range f.ExportedAs(fn) {
 						if !yield(name, edit) {
 							return
 						}

@@ -1,7 +1,7 @@
-// Package guard works out which tests decide whether an instruction runs, and
-// what those tests look at. Unlike a value's ingredients, that includes the
+// Package pathcond works out which tests decide whether an instruction runs, and
+// what those tests look at. Unlike a value's data dependences, that includes the
 // tests behind a flag or behind a function's answer.
-package guard
+package pathcond
 
 import (
 	"go/types"
@@ -24,8 +24,8 @@ var Analyzer = &analysis.Analyzer{
 	FactTypes:  []analysis.Fact{new(answers)},
 }
 
-// answers is a fact: the basis of each result of a function.
-type answers struct{ Results []Basis }
+// answers is a fact: the deps of each result of a function.
+type answers struct{ Results []CondDeps }
 
 func (*answers) AFact()         {}
 func (*answers) String() string { return "answers" }
@@ -37,7 +37,7 @@ type Package struct {
 	answers map[*ssa.Function]*answers
 	foreign map[*types.Func]*answers
 	tests   map[*ssa.BasicBlock][]flow.Branch
-	bases   map[ssa.Value]Basis
+	deps    map[ssa.Value]CondDeps
 	stores  map[*ssa.Function]map[ssa.Value][]*flow.Store
 	state   map[types.Object]bool // fields and variables that change as the program runs
 }
@@ -54,7 +54,7 @@ func run(pass *analysis.Pass) (any, error) {
 		answers: map[*ssa.Function]*answers{},
 		foreign: map[*types.Func]*answers{},
 		tests:   map[*ssa.BasicBlock][]flow.Branch{},
-		bases:   map[ssa.Value]Basis{},
+		deps:    map[ssa.Value]CondDeps{},
 		stores:  map[*ssa.Function]map[ssa.Value][]*flow.Store{},
 		state:   map[types.Object]bool{},
 	}
@@ -69,7 +69,7 @@ func run(pass *analysis.Pass) (any, error) {
 		}
 	}
 	for _, fn := range f.Functions {
-		if names := f.Names(fn); len(names) > 0 && givesAnswer(fn.Signature) {
+		if names := f.ExportedAs(fn); len(names) > 0 && givesAnswer(fn.Signature) {
 			pass.ExportObjectFact(names[0], p.answersOf(fn))
 		}
 	}
@@ -134,26 +134,26 @@ func (p *Package) answersOf(fn *ssa.Function) *answers {
 	if known, ok := p.answers[fn]; ok {
 		return known
 	}
-	summary := &answers{Results: make([]Basis, fn.Signature.Results().Len())}
+	summary := &answers{Results: make([]CondDeps, fn.Signature.Results().Len())}
 	p.answers[fn] = summary
 	for i := range summary.Results {
 		s := p.newSlice(fn)
 		if !library.IsError(fn.Signature.Results().At(i).Type()) {
 			s.result(fn, i)
 		}
-		summary.Results[i] = s.Basis
+		summary.Results[i] = s.CondDeps
 	}
 	return summary
 }
 
-// Of returns the basis of a condition, with parameters followed to the callers.
-func (p *Package) Of(condition ssa.Value) Basis {
-	basis, ok := p.bases[condition]
+// Of returns the deps of a condition, with parameters followed to the callers.
+func (p *Package) Of(condition ssa.Value) CondDeps {
+	deps, ok := p.deps[condition]
 	if !ok {
 		s := p.newSlice(nil)
-		s.value(condition, "", manner{})
-		basis = s.Basis
-		p.bases[condition] = basis
+		s.value(condition, "", readMode{})
+		deps = s.CondDeps
+		p.deps[condition] = deps
 	}
-	return basis
+	return deps
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
-// A Course is what becomes of an error inside one function.
-type Course struct {
+// ErrorUses is what becomes of an error inside one function.
+type ErrorUses struct {
 	Tests     []*ssa.Call  // that ask whether it is a conflict
 	NilTests  []*ssa.BinOp // that compare it with nil
 	Returned  bool         // bare or wrapped
@@ -19,34 +19,34 @@ type Course struct {
 	Flattened *ssa.Call    // makes a new error of its text
 }
 
-// CourseOf follows the error that a call returns.
-func (p *Package) CourseOf(site ssa.CallInstruction) *Course {
+// ErrorUsesOf follows the error that a call returns.
+func (p *Package) ErrorUsesOf(site ssa.CallInstruction) *ErrorUses {
 	if call := site.Value(); call != nil {
 		return p.follow(call)
 	}
-	return new(Course)
+	return new(ErrorUses)
 }
 
-func (p *Package) follow(start ssa.Value) *Course {
-	if course, ok := p.courses[start]; ok {
-		return course
+func (p *Package) follow(start ssa.Value) *ErrorUses {
+	if uses, ok := p.errorUses[start]; ok {
+		return uses
 	}
-	course := new(Course)
-	p.courses[start] = course
+	uses := new(ErrorUses)
+	p.errorUses[start] = uses
 	seen := map[ssa.Value]bool{}
 	for pending := []ssa.Value{start}; len(pending) > 0; pending = pending[1:] {
 		if err := pending[0]; !seen[err] {
 			seen[err] = true
 			for _, user := range *err.Referrers() {
-				pending = append(pending, p.step(course, err, user)...)
+				pending = append(pending, p.step(uses, err, user)...)
 			}
 		}
 	}
-	return course
+	return uses
 }
 
 // step notes one use of an error, and returns the values that carry it on.
-func (p *Package) step(course *Course, err ssa.Value, user ssa.Instruction) []ssa.Value {
+func (p *Package) step(uses *ErrorUses, err ssa.Value, user ssa.Instruction) []ssa.Value {
 	switch user := user.(type) {
 	case *ssa.Extract:
 		if library.IsError(user.Type()) {
@@ -55,9 +55,9 @@ func (p *Package) step(course *Course, err ssa.Value, user ssa.Instruction) []ss
 	case *ssa.Phi, *ssa.ChangeInterface, *ssa.MakeInterface, *ssa.Slice:
 		return []ssa.Value{user.(ssa.Value)}
 	case *ssa.BinOp:
-		course.NilTests = append(course.NilTests, user)
+		uses.NilTests = append(uses.NilTests, user)
 	case *ssa.Return:
-		course.Returned = true
+		uses.Returned = true
 	case *ssa.Store:
 		if element, ok := user.Addr.(*ssa.IndexAddr); ok {
 			if array, ok := element.X.(*ssa.Alloc); ok {
@@ -65,17 +65,17 @@ func (p *Package) step(course *Course, err ssa.Value, user ssa.Instruction) []ss
 			}
 		}
 		readers := p.flow.Readers(user)
-		course.Kept = course.Kept || len(readers) == 0
+		uses.Kept = uses.Kept || len(readers) == 0
 		return readers
 	case *ssa.Send, *ssa.MapUpdate:
-		course.Kept = true
+		uses.Kept = true
 	case *ssa.Call:
-		return p.passed(course, err, user)
+		return p.passed(uses, err, user)
 	}
 	return nil
 }
 
-func (p *Package) passed(course *Course, err ssa.Value, call *ssa.Call) []ssa.Value {
+func (p *Package) passed(uses *ErrorUses, err ssa.Value, call *ssa.Call) []ssa.Value {
 	name := library.CalleeName(&call.Call)
 	tested := library.TestsConflict(name)
 	p.helpersAt(call, func(h *helper, args []ssa.Value) {
@@ -83,16 +83,16 @@ func (p *Package) passed(course *Course, err ssa.Value, call *ssa.Call) []ssa.Va
 	})
 	switch {
 	case tested:
-		course.Tests = append(course.Tests, call)
+		uses.Tests = append(uses.Tests, call)
 	case name == "fmt.Errorf" && !wraps(call), name == "errors.New":
-		course.Flattened = call
+		uses.Flattened = call
 		return nil
 	case library.ProductOf(&call.Call) == library.ErrorText:
 		for _, user := range *call.Referrers() {
 			if search, ok := user.(*ssa.Call); ok && library.CalleeName(&search.Call) == "strings.Contains" {
-				course.Tests = append(course.Tests, search)
+				uses.Tests = append(uses.Tests, search)
 			} else if ok && library.CalleeName(&search.Call) == "errors.New" {
-				course.Flattened = search
+				uses.Flattened = search
 			}
 		}
 		return nil
@@ -111,25 +111,25 @@ func wraps(errorf *ssa.Call) bool {
 	return !known || strings.Contains(format, "%w") || strings.Contains(format, "]w")
 }
 
-// A Fate is how the declared function around a call treats its conflict.
-type Fate uint8
+// A Handling is how the declared function around a call treats its conflict.
+type Handling uint8
 
-// The fates.
+// The ways to handle a conflict.
 const (
-	Returned Fate = iota // the callers decide
-	Handled              // tested for, or retried
-	Ignored              // logged or dropped like any other error
+	Returned Handling = iota // the callers decide
+	Handled                  // tested for, or retried
+	Ignored                  // logged or dropped like any other error
 )
 
-// FateOf returns what becomes of a call's conflict in its declared function.
-func (p *Package) FateOf(site ssa.CallInstruction) Fate {
-	fn, course := site.Parent(), p.CourseOf(site)
+// HandlingOf returns what becomes of a call's conflict in its declared function.
+func (p *Package) HandlingOf(site ssa.CallInstruction) Handling {
+	fn, uses := site.Parent(), p.ErrorUsesOf(site)
 	switch {
-	case len(course.Tests) > 0 || p.insideAttempt(fn) || course.Kept && p.testsField():
+	case len(uses.Tests) > 0 || p.insideAttempt(fn) || uses.Kept && p.testsField():
 		return Handled
-	case p.polled[fn] && p.goesRoundAfter(site) || p.fallsBackOnRetry(fn, course) || p.loopsOnAnyError(site):
+	case p.polled[fn] && p.goesRoundAfter(site) || p.fallsBackOnRetry(fn, uses) || p.loopsOnAnyError(site):
 		return Handled
-	case !course.Returned:
+	case !uses.Returned:
 		return Ignored
 	case fn.Parent() == nil:
 		return Returned
@@ -139,7 +139,7 @@ func (p *Package) FateOf(site ssa.CallInstruction) Fate {
 	// The error leaves a closure, and comes back out of the call that ran it.
 	for _, run := range p.flow.RunSites(fn) {
 		if outer, ok := run.(ssa.CallInstruction); ok {
-			return p.FateOf(outer)
+			return p.HandlingOf(outer)
 		}
 	}
 	return Returned
@@ -175,14 +175,14 @@ func (p *Package) goesRoundAfter(site ssa.CallInstruction) bool {
 
 // fallsBackOnRetry reports whether a conflict retry of fn runs only after an
 // error, as when a first, optimistic write goes from the cache.
-func (p *Package) fallsBackOnRetry(fn *ssa.Function, course *Course) bool {
+func (p *Package) fallsBackOnRetry(fn *ssa.Function, uses *ErrorUses) bool {
 	failed := func(branch flow.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		_, isNil := branch.NilTest()
-		return ok && !isNil && slices.Contains(course.NilTests, test)
+		return ok && !isNil && slices.Contains(uses.NilTests, test)
 	}
-	return !course.Returned && slices.ContainsFunc(p.Retries, func(retry Retry) bool {
-		return retry.Site.Parent() == fn && slices.ContainsFunc(p.flow.Holds(retry.Site), failed)
+	return !uses.Returned && slices.ContainsFunc(p.Retries, func(retry Retry) bool {
+		return retry.Site.Parent() == fn && slices.ContainsFunc(p.flow.DominatingConds(retry.Site), failed)
 	})
 }
 
@@ -196,8 +196,8 @@ func (p *Package) IsHandled(site ssa.CallInstruction) bool {
 	handled, ok := p.handled[site]
 	if !ok {
 		p.handled[site] = true // a recursive call adds no way out
-		fate := p.FateOf(site)
-		handled = fate == Handled || fate == Returned && p.handledByCallers(flow.Outermost(site.Parent()))
+		handling := p.HandlingOf(site)
+		handled = handling == Handled || handling == Returned && p.handledByCallers(flow.Outermost(site.Parent()))
 		p.handled[site] = handled
 	}
 	return handled

@@ -1,4 +1,4 @@
-package guard
+package pathcond
 
 import (
 	"slices"
@@ -15,7 +15,7 @@ func (p *Package) Tests(instr ssa.Instruction) []flow.Branch {
 	tests, ok := p.tests[target]
 	if !ok {
 		way := p.wayTo(instr)
-		tests = slices.DeleteFunc(slices.Clone(p.flow.Deciders(instr)), func(b flow.Branch) bool {
+		tests = slices.DeleteFunc(slices.Clone(p.flow.ControlDeps(instr)), func(b flow.Branch) bool {
 			tested, _ := ErrorTest(b)
 			return tested != nil || !way(edge{b.If.Block(), b.Taken()}) || !p.avoids(edge{b.If.Block(), Otherwise(b)}, way)
 		})

@@ -1,4 +1,4 @@
-package guard
+package pathcond
 
 import (
 	"go/token"
@@ -13,8 +13,8 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 )
 
-// A Basis is what the outcome of a test depends on.
-type Basis struct {
+// CondDeps is what the outcome of a test depends on.
+type CondDeps struct {
 	Readings []Reading
 	// Opaque means that it also depends on something that the analysis cannot
 	// see into, or on what the program remembers from earlier passes.
@@ -37,13 +37,13 @@ func (r Reading) Concerns(kind string) bool { return r.Kind == "" || kind == "" 
 
 // An argument is a look at a part of a function's parameter.
 type argument struct {
-	Index  int
-	Path   flow.Path
-	Manner manner
+	Index int
+	Path  flow.Path
+	Mode  readMode
 }
 
-// A manner is how a value is looked at.
-type manner struct {
+// A readMode is how a value is looked at.
+type readMode struct {
 	Key      string
 	Compared bool
 	// Presence means that only the choice of the value counts, not what it holds.
@@ -52,12 +52,12 @@ type manner struct {
 
 type look struct {
 	flow.Ref
-	manner
+	readMode
 }
 
-// A slice collects a basis by going backwards from a value.
+// A slice collects a deps by going backwards from a value.
 type slice struct {
-	Basis
+	CondDeps
 	p          *Package
 	summarised *ssa.Function // whose parameters end the search, if any
 	seen       map[look]bool
@@ -76,7 +76,7 @@ func (s *slice) read(reading Reading) {
 	}
 }
 
-func (s *slice) value(v ssa.Value, path flow.Path, m manner) {
+func (s *slice) value(v ssa.Value, path flow.Path, m readMode) {
 	l := look{flow.Ref{Value: v, Path: path}, m}
 	if _, constant := v.(*ssa.Const); constant || s.seen[l] || s.active[v] || library.IsError(v.Type()) {
 		return
@@ -88,7 +88,7 @@ func (s *slice) value(v ssa.Value, path flow.Path, m manner) {
 		m.Key = key
 	}
 	place := s.p.flow.PlaceAt(v, path)
-	if place.Path.Winds(place.Root.Type()) {
+	if place.Path.ExceedsDepth(place.Root.Type()) {
 		return
 	}
 	param, isParam := place.Root.(*ssa.Parameter)
@@ -120,7 +120,7 @@ func keyOf(v ssa.Value) string {
 }
 
 // stored follows the assignments to a local variable, and the tests behind them.
-func (s *slice) stored(place flow.Place, m manner) {
+func (s *slice) stored(place flow.Place, m readMode) {
 	if !isLocal(place.Root) {
 		s.Opaque = s.Opaque || s.p.state[variableAt(place)]
 		return
@@ -145,7 +145,7 @@ func (s *slice) stored(place flow.Place, m manner) {
 
 // filled follows what goes into a decoder's target, a hash or a buffer: the
 // other arguments of the calls that take it and give nothing useful back.
-func (s *slice) filled(target ssa.Value, m manner) {
+func (s *slice) filled(target ssa.Value, m readMode) {
 	if !flow.IsReference(target.Type()) || target.Referrers() == nil {
 		return
 	}
@@ -173,12 +173,12 @@ func isAsked(result ssa.Value) bool {
 func (s *slice) tests(instr, since ssa.Instruction) {
 	for _, test := range s.p.Tests(instr) {
 		if since == nil || since.Block().Dominates(test.If.Block()) {
-			s.value(test.Cond, "", manner{})
+			s.value(test.Cond, "", readMode{})
 		}
 	}
 }
 
-func (s *slice) definition(place flow.Place, m manner) {
+func (s *slice) definition(place flow.Place, m readMode) {
 	switch v := place.Root.(type) {
 	case *ssa.Parameter:
 		s.parameter(v, place.Path, m)
@@ -203,7 +203,7 @@ func (s *slice) definition(place flow.Place, m manner) {
 	}
 }
 
-func (s *slice) parameter(param *ssa.Parameter, path flow.Path, m manner) {
+func (s *slice) parameter(param *ssa.Parameter, path flow.Path, m readMode) {
 	fn := param.Parent()
 	if fn == s.summarised {
 		s.Arguments = append(s.Arguments, argument{slices.Index(fn.Params, param), path, m})
@@ -223,7 +223,7 @@ func (s *slice) parameter(param *ssa.Parameter, path flow.Path, m manner) {
 }
 
 // choice follows each value that a variable may have, and the tests that pick it.
-func (s *slice) choice(phi *ssa.Phi, path flow.Path, m manner) {
+func (s *slice) choice(phi *ssa.Phi, path flow.Path, m readMode) {
 	if phi.Comment == "rangeindex" {
 		return
 	}
@@ -233,12 +233,12 @@ func (s *slice) choice(phi *ssa.Phi, path flow.Path, m manner) {
 		jump := pred.Instrs[len(pred.Instrs)-1]
 		s.tests(jump, phi.Block().Idom().Instrs[0])
 		if test, ok := jump.(*ssa.If); ok {
-			s.value(test.Cond, "", manner{})
+			s.value(test.Cond, "", readMode{})
 		}
 	}
 }
 
-func (s *slice) operation(op *ssa.BinOp, m manner) {
+func (s *slice) operation(op *ssa.BinOp, m readMode) {
 	x, constantX := op.X.(*ssa.Const)
 	y, constantY := op.Y.(*ssa.Const)
 	m.Presence = constantX && x.IsNil() || constantY && y.IsNil()
@@ -269,7 +269,7 @@ func (s *slice) result(fn *ssa.Function, index int) {
 			s.tests(ret, nil)
 		}
 		result := flow.Returned(ret, index)
-		s.value(result, "", manner{Presence: holdsObjects(result.Type())})
+		s.value(result, "", readMode{Presence: holdsObjects(result.Type())})
 	}
 }
 
@@ -280,14 +280,14 @@ func holdsObjects(t types.Type) bool {
 	return library.IsObject(t)
 }
 
-func (s *slice) call(site *ssa.Call, index int, m manner) {
+func (s *slice) call(site *ssa.Call, index int, m readMode) {
 	common := site.Common()
 	if slot, ok := library.Inspected(common); ok {
-		s.value(common.Args[slot.Arg], flow.Path(slot.Path), manner{})
+		s.value(common.Args[slot.Arg], flow.Path(slot.Path), readMode{})
 		return
 	}
 	if _, ok := library.ComparisonOf(common); ok {
-		s.arguments(site, manner{Compared: true})
+		s.arguments(site, readMode{Compared: true})
 		return
 	}
 	if s.p.flow.ClientCall(site).Verb.Reads() || library.ReadsCache(common) {
@@ -304,7 +304,7 @@ func isFlag(site *ssa.Call, index int) bool {
 }
 
 // callees applies the summaries of what a call may run, and reports whether there are any.
-func (s *slice) callees(site *ssa.Call, index int, m manner) bool {
+func (s *slice) callees(site *ssa.Call, index int, m readMode) bool {
 	found := false
 	for _, call := range s.p.flow.Callees(site) {
 		summary := s.p.foreign[call.Callee]
@@ -315,17 +315,17 @@ func (s *slice) callees(site *ssa.Call, index int, m manner) bool {
 			continue
 		}
 		found = true
-		basis := summary.Results[index]
+		deps := summary.Results[index]
 		// A question about an object that always has one answer is a flag that is never raised.
-		constant := len(basis.Readings)+len(basis.Arguments) == 0 && library.IsBool(site.Type()) && slices.ContainsFunc(call.Args, s.inObject)
-		s.Opaque = s.Opaque || basis.Opaque || constant
-		for _, reading := range basis.Readings {
+		constant := len(deps.Readings)+len(deps.Arguments) == 0 && library.IsBool(site.Type()) && slices.ContainsFunc(call.Args, s.inObject)
+		s.Opaque = s.Opaque || deps.Opaque || constant
+		for _, reading := range deps.Readings {
 			reading.Compared = reading.Compared || m.Compared
 			s.read(reading)
 		}
-		for _, arg := range basis.Arguments {
-			if arg.Manner.Compared = arg.Manner.Compared || m.Compared; arg.Index < len(call.Args) {
-				s.value(call.Args[arg.Index], arg.Path, arg.Manner)
+		for _, arg := range deps.Arguments {
+			if arg.Mode.Compared = arg.Mode.Compared || m.Compared; arg.Index < len(call.Args) {
+				s.value(call.Args[arg.Index], arg.Path, arg.Mode)
 			}
 		}
 		// A closure also sees the variables around it.
@@ -341,7 +341,7 @@ func (s *slice) inObject(v ssa.Value) bool {
 	return ok
 }
 
-func (s *slice) arguments(site ssa.CallInstruction, m manner) {
+func (s *slice) arguments(site ssa.CallInstruction, m readMode) {
 	for _, arg := range library.Args(site.Common()) {
 		if !library.IsType(arg.Type(), "context", "Context") {
 			s.value(arg, "", m)

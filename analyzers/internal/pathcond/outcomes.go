@@ -1,4 +1,4 @@
-package guard
+package pathcond
 
 import (
 	"go/token"
@@ -25,7 +25,7 @@ func ErrorTest(b flow.Branch) (err ssa.Value, failed bool) {
 
 // Failed reports whether at runs only if the call returned an error.
 func (p *Package) Failed(call, at ssa.Instruction) bool {
-	return slices.ContainsFunc(p.flow.Holds(at), func(b flow.Branch) bool {
+	return slices.ContainsFunc(p.flow.DominatingConds(at), func(b flow.Branch) bool {
 		err, failed := ErrorTest(b)
 		return failed && slices.ContainsFunc(p.resultsIn(err, b.If), func(made ssa.Instruction) bool { return made == call })
 	})
@@ -33,13 +33,13 @@ func (p *Package) Failed(call, at ssa.Instruction) bool {
 
 // AfterNotFound reports whether at runs only if something was not found.
 func (p *Package) AfterNotFound(at ssa.Instruction) bool {
-	return slices.ContainsFunc(p.flow.Holds(at), func(b flow.Branch) bool {
+	return slices.ContainsFunc(p.flow.DominatingConds(at), func(b flow.Branch) bool {
 		call, ok := b.Cond.(*ssa.Call)
 		return ok && b.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsNotFound"
 	})
 }
 
-// A Query is Origins or Ingredients of the flow analysis.
+// A Query is Origins or DataDeps of the flow analysis.
 type Query func(ssa.Value, flow.Path, ssa.Instruction) []flow.Origin
 
 // Ask answers a query, except that a request that is known to have failed has

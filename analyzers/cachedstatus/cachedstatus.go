@@ -10,6 +10,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/conflict"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -28,20 +29,20 @@ func (*updatesStatus) AFact()         {}
 func (*updatesStatus) String() string { return "updates status" }
 
 type helperUpdate struct {
-	Where    flow.Line
+	Where    ir.Line
 	Handling conflict.Handling
 	// Param and Path lead to the resourceVersion. If Read is set, the helper
 	// reads the object there itself, and they lead to the client, if any.
 	Param int
 	Path  flow.Path
-	Read  flow.Line
+	Read  ir.Line
 }
 
 // An update is a status update, or a call of a helper that makes one.
 type update struct {
 	site    ssa.CallInstruction
 	object  ssa.Value // nil if no argument is the object
-	where   flow.Line
+	where   ir.Line
 	foreign bool
 }
 
@@ -55,7 +56,7 @@ type route struct {
 
 // A foreignUpdate is a finding about an update in another package.
 type foreignUpdate struct {
-	where  flow.Line
+	where  ir.Line
 	strict bool
 }
 
@@ -135,7 +136,7 @@ func (c *checker) check(u update, pending []route) {
 		if r.handling == conflict.Returned {
 			r.handling = c.conflicts.HandlingOf(r.site)
 		}
-		fn := flow.Outermost(r.site.Parent())
+		fn := ir.Outermost(r.site.Parent())
 		switch freshness := c.Flow.Freshness(r.origin); {
 		case freshness == flow.Stale, freshness == flow.PresumedStale && c.Flow.InReconciler(r.site.Parent()):
 			if r.handling == conflict.Ignored || r.handling == conflict.Returned && !c.conflicts.IsHandled(r.site) {
@@ -172,7 +173,7 @@ func (c *checker) check(u update, pending []route) {
 }
 
 func (c *checker) leaveToCallers(u update, r route) {
-	fn := flow.Outermost(r.site.Parent())
+	fn := ir.Outermost(r.site.Parent())
 	if len(c.Flow.ExportedAs(fn)) == 0 {
 		return
 	}

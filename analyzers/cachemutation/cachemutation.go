@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -22,13 +23,13 @@ var Analyzer = rule.New("cachemutation", doc, run)
 // however many stores there are.
 type fault struct {
 	fn   *ssa.Function
-	read flow.Line
+	read ir.Line
 }
 
 func run(pass *rule.Pass) {
 	seesCache := pass.Flow.SeesCache()
 	reported := map[fault]bool{}
-	blamed := map[flow.Line]bool{} // the assignments that have a finding of their own
+	blamed := map[ir.Line]bool{} // the assignments that have a finding of their own
 	var atCalls []atCall
 	for _, fn := range pass.Flow.Functions {
 		stores := slices.Clone(pass.Flow.Stores(fn))
@@ -52,10 +53,10 @@ func run(pass *rule.Pass) {
 				continue
 			}
 			shared := targets[i]
-			if f := (fault{flow.Outermost(fn), shared.Where}); !reported[f] {
+			if f := (fault{ir.Outermost(fn), shared.Where}); !reported[f] {
 				reported[f] = true
 				finding := rule.Finding{
-					Pos:     flow.Pos(store.At),
+					Pos:     ir.Pos(store.At),
 					Message: message(pass, store, shared),
 					// Code that copies on some paths often keeps a flag that says which.
 					Strict: slices.ContainsFunc(targets, func(o flow.Origin) bool { return o.Copied && o.Value == shared.Value && o.Where == shared.Where }),
@@ -88,7 +89,7 @@ type atCall struct {
 // isLineToChange picks one level of a call chain. A helper that only ever gets
 // cached objects is at fault itself; otherwise the caller that passes one is.
 func isLineToChange(pass *rule.Pass, store *flow.Store, local []flow.Origin) bool {
-	if !store.Direct() && slices.ContainsFunc(pass.Flow.Callees(store.At.(ssa.CallInstruction)), func(call flow.Call) bool {
+	if !store.Direct() && slices.ContainsFunc(pass.Flow.Callees(store.At.(ssa.CallInstruction)), func(call ir.Call) bool {
 		return call.Body != nil && isBlamed(pass, call, store)
 	}) {
 		return false
@@ -99,7 +100,7 @@ func isLineToChange(pass *rule.Pass, store *flow.Store, local []flow.Origin) boo
 }
 
 // isBlamed reports whether the callee behind a store is reported in its stead.
-func isBlamed(pass *rule.Pass, call flow.Call, store *flow.Store) bool {
+func isBlamed(pass *rule.Pass, call ir.Call, store *flow.Store) bool {
 	i := slices.Index(call.Args, store.Target.Value)
 	reference, _ := store.Target.Path.SplitReference()
 	return i >= 0 && i < len(call.Body.Params) &&
@@ -112,7 +113,7 @@ func onlyShared(pass *rule.Pass, target flow.Origin) bool {
 	if _, lent := pass.Flow.CacheParam(target); lent || target.Param().Parent().Parent() != nil {
 		return true
 	}
-	return !slices.ContainsFunc(pass.Flow.Callers(target.Param().Parent()), func(call flow.Call) bool {
+	return !slices.ContainsFunc(pass.Flow.Callers(target.Param().Parent()), func(call ir.Call) bool {
 		return !slices.ContainsFunc(pass.Flow.Continue(pass.Flow.Passed(call, target)), flow.Origin.Shared)
 	})
 }

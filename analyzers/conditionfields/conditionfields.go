@@ -12,6 +12,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -35,18 +36,18 @@ func run(pass *rule.Pass, m *condition.Model) {
 				continue
 			}
 			if problem := fault(use.Effect, completed || testsForEmpty(pass, use)); problem != "" {
-				pass.Report(rule.Finding{Pos: flow.Pos(use.At), Message: problem})
+				pass.Report(rule.Finding{Pos: ir.Pos(use.At), Message: problem})
 			}
 			if clock, ok := supplied(use.Message, flow.Clock); ok {
 				pass.Report(rule.Finding{
-					Pos: flow.Pos(use.At),
+					Pos: ir.Pos(use.At),
 					// Written at a transition, the message settles after all.
 					Strict:  use.Is(condition.Initial|condition.Occasional) || m.GuardOf(use.At) != condition.NoGuard,
 					Message: fmt.Sprintf("the condition's message holds the current time or an elapsed time, from %s, so every pass changes the status; leave it out, or print a stored time", clock.Where),
 				})
 			}
 			if problem := risk(use.Effect); problem != "" {
-				pass.Report(rule.Finding{Pos: flow.Pos(use.At), Message: problem, Strict: true})
+				pass.Report(rule.Finding{Pos: ir.Pos(use.At), Message: problem, Strict: true})
 			}
 		}
 	}
@@ -70,7 +71,7 @@ func leftEmpty(values condition.Values) bool {
 
 // testsForEmpty reports whether a use runs only if some text is not empty.
 func testsForEmpty(pass *rule.Pass, use condition.Use) bool {
-	return slices.ContainsFunc(pass.Flow.DominatingConds(use.At), func(branch flow.Branch) bool {
+	return slices.ContainsFunc(pass.Flow.DominatingConds(use.At), func(branch ir.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok || condition.HoldsEqual(branch) {
 			return false

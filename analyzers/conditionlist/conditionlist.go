@@ -14,6 +14,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -141,7 +142,7 @@ func setOneType(sets []condition.Use) bool {
 
 // isOnlyEntry reports whether the list is known to have just one entry.
 func isOnlyEntry(pass *rule.Pass, element *ssa.IndexAddr) bool {
-	return slices.ContainsFunc(pass.Flow.DominatingConds(element), func(branch flow.Branch) bool {
+	return slices.ContainsFunc(pass.Flow.DominatingConds(element), func(branch ir.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok || test.Op != token.EQL && test.Op != token.NEQ || branch.Truth != (test.Op == token.EQL) {
 			return false
@@ -211,7 +212,7 @@ func checkCopy(pass *rule.Pass, copied ssa.Value) {
 			return
 		}
 	}
-	pass.Reportf(flow.Pos(edits[0]), "this edits a copy of a condition that is then dropped, so the list keeps the old value; edit the entry through its index, or write the copy back")
+	pass.Reportf(ir.Pos(edits[0]), "this edits a copy of a condition that is then dropped, so the list keeps the old value; edit the entry through its index, or write the copy back")
 }
 
 func holdsList(v ssa.Value) bool {
@@ -271,7 +272,7 @@ func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted c
 		}
 		if result, ok := use.At.(ssa.Value); ok {
 			// What is not True may be absent.
-			if use.Op == condition.Test && use.Status.Only(condition.True) && slices.ContainsFunc(pass.Flow.DominatingConds(at), func(branch flow.Branch) bool {
+			if use.Op == condition.Test && use.Status.Only(condition.True) && slices.ContainsFunc(pass.Flow.DominatingConds(at), func(branch ir.Branch) bool {
 				return branch.Cond == result && !branch.Truth
 			}) {
 				continue
@@ -282,10 +283,10 @@ func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted c
 		}
 		return true
 	}
-	fn := flow.Outermost(at.Parent())
+	fn := ir.Outermost(at.Parent())
 	if seen[fn] {
 		return false
 	}
 	seen[fn] = true
-	return slices.ContainsFunc(pass.Flow.Callers(fn), func(call flow.Call) bool { return isEnsured(pass, m, call.Site, wanted, seen) })
+	return slices.ContainsFunc(pass.Flow.Callers(fn), func(call ir.Call) bool { return isEnsured(pass, m, call.Site, wanted, seen) })
 }

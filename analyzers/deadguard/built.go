@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
@@ -21,7 +22,7 @@ func (*comparesArguments) AFact()         {}
 func (*comparesArguments) String() string { return "comparesArguments" }
 
 type argumentComparison struct {
-	Where flow.Line
+	Where ir.Line
 	Built argument
 	Live  argument    // with the index -1 if the function reads that side itself
 	Gaps  []flow.Path // what the function leaves as it is given, below Built
@@ -36,7 +37,7 @@ type argument struct {
 type pairing struct {
 	built, live flow.Ref // live has no Value if it is known to be
 	at          ssa.Instruction
-	where       flow.Line
+	where       ir.Line
 	ignored     []string
 	open        []flow.Path // if not nil, the only gaps that count
 }

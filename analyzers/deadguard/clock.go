@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
@@ -39,7 +40,7 @@ func ignoresTime(name string, path flow.Path) bool {
 }
 
 // stamped returns a part of v that certainly holds the current time, and where that is taken.
-func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, flow.Line) {
+func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, ir.Line) {
 	for _, part := range c.Flow.Parts(v, contents(v), test.at) {
 		path := contents(v) + part
 		if t := path.TypeIn(v.Type()); t != nil && holdsTime(t) {
@@ -65,7 +66,7 @@ func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, flow.Line) {
 
 // stampedInList finds an entry of a list that is picked by its type and given
 // the current time, whatever else it holds.
-func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, flow.Line) {
+func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, ir.Line) {
 	compared, ok := object.PartOf(c.Flow, v, contents(v))
 	place := c.Flow.PlaceAt(v, contents(v))
 	pointer, cut := place.Path.CutSuffix(compared.Path)
@@ -121,7 +122,7 @@ func holdsTime(t types.Type) bool {
 
 // now returns where a value was read from the clock, if it is nothing but the
 // current time or a rendering of it.
-func now(origins []flow.Origin, deps func() []flow.Origin) flow.Line {
+func now(origins []flow.Origin, deps func() []flow.Origin) ir.Line {
 	isClock := func(o flow.Origin) bool { return o.Kind == flow.Clock }
 	if len(origins) == 0 {
 		return ""
@@ -135,7 +136,7 @@ func now(origins []flow.Origin, deps func() []flow.Origin) flow.Line {
 	return origins[0].Where
 }
 
-func (c *checker) storesNow(store *flow.Store) flow.Line {
+func (c *checker) storesNow(store *flow.Store) ir.Line {
 	if literal, ok := store.Value.(*ssa.MakeMap); ok {
 		for _, entry := range c.changes(literal, store.Inner) {
 			if _, nested := entry.Value.(*ssa.MakeMap); nested || entry.At.Block() != literal.Block() {
@@ -161,7 +162,7 @@ func (c *checker) checkMutatedClock(edit object.Edit) bool {
 	if where == "" || slices.ContainsFunc(edit.Sites(), c.conditional) {
 		return false
 	}
-	c.Reportf(flow.Pos(edit.Store.At), "after the mutate function %s holds the current time, taken at %s, so it always differs and every pass writes; stamp the time only when something else changed",
+	c.Reportf(ir.Pos(edit.Store.At), "after the mutate function %s holds the current time, taken at %s, so it always differs and every pass writes; stamp the time only when something else changed",
 		c.StoreName(edit.Store), where)
 	return true
 }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
@@ -29,7 +29,7 @@ type checker struct {
 	scalars     []comparison // with == or !=
 	mutations   []object.Edit
 	facts       map[*types.Func][]argumentComparison
-	reported    map[flow.Line]bool // by the position of the fault, which may be in another package
+	reported    map[ir.Line]bool // by the position of the fault, which may be in another package
 	defaulting  map[defaultingKey]bool
 }
 
@@ -41,7 +41,7 @@ func run(pass *rule.Pass) {
 		guards:     pass.ResultOf[pathcond.Analyzer].(*pathcond.Package),
 		mutations:  object.Mutations(pass.Flow),
 		facts:      map[*types.Func][]argumentComparison{},
-		reported:   map[flow.Line]bool{},
+		reported:   map[ir.Line]bool{},
 		defaulting: map[defaultingKey]bool{},
 	}
 	for _, fn := range pass.Flow.Functions {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
@@ -22,7 +23,7 @@ func (*assignsBuilt) String() string { return "assignsBuilt" }
 
 // An assignment replaces a part of the live object by one that lacks defaults.
 type assignment struct {
-	Where    flow.Line
+	Where    ir.Line
 	Path     flow.Path
 	Lacks    string
 	Doubtful bool
@@ -37,7 +38,7 @@ func (c *checker) checkMutations() {
 		}
 		name := c.StoreName(edit.Store)
 		for _, a := range c.assignments(edit) {
-			if c.reported[a.Where] || !edit.Store.Direct() && c.SuppressedInHelper(a.Where) || c.Suppressed(flow.Pos(edit.Store.At)) {
+			if c.reported[a.Where] || !edit.Store.Direct() && c.SuppressedInHelper(a.Where) || c.Suppressed(ir.Pos(edit.Store.At)) {
 				continue
 			}
 			a.Doubtful = a.Doubtful || edit.OwnGuard || edit.Speculative(c.Flow) || c.skippedWhenSteady(edit)
@@ -50,7 +51,7 @@ func (c *checker) checkMutations() {
 				target += ", in one implementation,"
 			}
 			c.Report(rule.Finding{
-				Pos: flow.Pos(edit.Store.At), Strict: a.Doubtful,
+				Pos: ir.Pos(edit.Store.At), Strict: a.Doubtful,
 				Message: fmt.Sprintf("the mutate function replaces %s with a built value that %s, which the server fills in, so every pass sends an update that changes nothing; set the defaults, or change only your own fields", target, a.Lacks),
 			})
 		}
@@ -58,7 +59,7 @@ func (c *checker) checkMutations() {
 	facts := map[*types.Func][]assignment{}
 	for name, edit := range object.Offered(c.Flow) {
 		for _, a := range c.assignments(edit) {
-			if _, known := c.reported[a.Where]; !known && !c.guarded(edit) && !c.Suppressed(flow.Pos(edit.Store.At)) {
+			if _, known := c.reported[a.Where]; !known && !c.guarded(edit) && !c.Suppressed(ir.Pos(edit.Store.At)) {
 				facts[name] = append(facts[name], a)
 			}
 		}

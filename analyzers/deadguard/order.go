@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
@@ -72,12 +73,12 @@ func carriedBy(header *ssa.BasicBlock, variable string) bool {
 }
 
 // picksOne reports whether the outcomes include the key of a map loop being equal to something.
-func picksOne(outcomes []flow.Branch, next *ssa.Next) bool {
+func picksOne(outcomes []ir.Branch, next *ssa.Next) bool {
 	isKey := func(v ssa.Value) bool {
 		key, ok := v.(*ssa.Extract)
 		return ok && key.Tuple == next && key.Index == 1
 	}
-	return slices.ContainsFunc(outcomes, func(b flow.Branch) bool {
+	return slices.ContainsFunc(outcomes, func(b ir.Branch) bool {
 		test, ok := b.Cond.(*ssa.BinOp)
 		return ok && (isKey(test.X) || isKey(test.Y)) && b.Truth == (test.Op == token.EQL)
 	})
@@ -89,7 +90,7 @@ type spread struct {
 	seen     map[ssa.Value]bool
 	sorted   bool
 	stored   bool // in a field of an API type
-	compared flow.Line
+	compared ir.Line
 }
 
 func (s *spread) follow(v ssa.Value) {
@@ -188,7 +189,7 @@ func (s *spread) store(store *ssa.Store) {
 		s.sorted = s.sorted || s.sortsAny(caller.Site.Parent(), store.Val.Type())
 	}
 	if i := slices.IndexFunc(s.mutations, func(edit object.Edit) bool { return edit.Store.At == store }); i >= 0 {
-		s.compared = s.Flow.Where(flow.Pos(store))
+		s.compared = s.Flow.Where(ir.Pos(store))
 	}
 	place := s.Flow.PlaceAt(store.Addr, "*")
 	for _, test := range s.comparisons {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -25,7 +26,7 @@ func (c *checker) checkSnapshot(test comparison) bool {
 		}
 		if read := c.readAfter(snapshot, source, test.at); read != nil {
 			c.Reportf(test.at.Pos(), "%s is copied at %s, before the object is read at %s, so it always differs and every pass writes; take the copy after the read",
-				c.name(test, side), c.Flow.Where(snapshot.Pos()), c.Flow.Where(flow.Pos(read.At)))
+				c.name(test, side), c.Flow.Where(snapshot.Pos()), c.Flow.Where(ir.Pos(read.At)))
 			return true
 		}
 		if change := c.unsent(source, snapshot); change != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -56,7 +57,7 @@ func run(pass *rule.Pass, m *condition.Model) {
 // causeOf says what makes Available False, if that is not the operands' health,
 // and where False is chosen.
 func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) (string, token.Pos) {
-	pos := flow.Pos(use.At)
+	pos := ir.Pos(use.At)
 	for _, choice := range choices(pass, m, use) {
 		cause, healthy := "", false
 		for _, branch := range choice {
@@ -77,9 +78,9 @@ func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) (string, to
 }
 
 // choices returns, for each place that picks False, the outcomes that lead there.
-func choices(pass *rule.Pass, m *condition.Model, use condition.Use) (all [][]flow.Branch) {
+func choices(pass *rule.Pass, m *condition.Model, use condition.Use) (all [][]ir.Branch) {
 	if use.Status.Only(condition.False) {
-		return [][]flow.Branch{nearest(pass, use.At)}
+		return [][]ir.Branch{nearest(pass, use.At)}
 	}
 	// The status is a variable, or a field of one, that the function assigns.
 	for _, block := range use.At.Parent().Blocks {
@@ -127,7 +128,7 @@ func feeds(pass *rule.Pass, variable ssa.Value, use condition.Use) bool {
 
 // nearest returns the outcomes that lead into instr's branch. It leaves out the
 // earlier tests whose other side returned, as they only let the function go on.
-func nearest(pass *rule.Pass, instr ssa.Instruction) (branches []flow.Branch) {
+func nearest(pass *rule.Pass, instr ssa.Instruction) (branches []ir.Branch) {
 	for _, branch := range pass.Flow.ControlDeps(instr) {
 		if tested, isNil := branch.NilTest(); tested == nil || !isNil || !library.IsError(tested.Type()) {
 			branches = append(branches, branch)
@@ -138,7 +139,7 @@ func nearest(pass *rule.Pass, instr ssa.Instruction) (branches []flow.Branch) {
 
 // judge returns the cause that an outcome stands for, or else whether it tells
 // of the operands' health or of a first start.
-func judge(pass *rule.Pass, m *condition.Model, branch flow.Branch) (cause string, health bool) {
+func judge(pass *rule.Pass, m *condition.Model, branch ir.Branch) (cause string, health bool) {
 	if err, isNil := branch.NilTest(); err != nil && library.IsError(err.Type()) {
 		if isNil {
 			return "", false
@@ -164,7 +165,7 @@ func judge(pass *rule.Pass, m *condition.Model, branch flow.Branch) (cause strin
 	return cause, len(tests) == 0 && readsStatus(pass, branch)
 }
 
-func isTrueTest(branch flow.Branch, test condition.Use) bool {
+func isTrueTest(branch ir.Branch, test condition.Use) bool {
 	if comparison, ok := branch.Cond.(*ssa.BinOp); ok {
 		text, _ := library.StringConstant(comparison.Y)
 		return text == condition.True
@@ -190,7 +191,7 @@ func comesFromCheck(pass *rule.Pass, err ssa.Value, at ssa.Instruction) bool {
 }
 
 // readsStatus reports whether a test takes in the status of another object.
-func readsStatus(pass *rule.Pass, branch flow.Branch) bool {
+func readsStatus(pass *rule.Pass, branch ir.Branch) bool {
 	return slices.ContainsFunc(pass.Flow.TraceDataDeps(branch.Cond, "", branch.If), func(o flow.Origin) bool {
 		return strings.Contains(string(o.Path), ".Status.")
 	})

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -41,7 +42,7 @@ func run(pass *rule.Pass) {
 	if pass.SupportsTests() {
 		return
 	}
-	reported := map[flow.Line]bool{}
+	reported := map[ir.Line]bool{}
 	known := &memo{map[view]loss{}, map[ssa.Instruction]bool{}, map[*ssa.Function][]ssa.Instruction{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {
@@ -82,7 +83,7 @@ func halfWrite(pass *rule.Pass, known *memo, request flow.Request) (write, bool)
 }
 
 func (w write) judgedInCallee() bool {
-	return slices.ContainsFunc(w.Flow.Callees(w.At.(ssa.CallInstruction)), func(call flow.Call) bool {
+	return slices.ContainsFunc(w.Flow.Callees(w.At.(ssa.CallInstruction)), func(call ir.Call) bool {
 		return call.Body != nil && slices.ContainsFunc(w.Flow.Requests(call.Body), func(inner flow.Request) bool {
 			return inner.Where == w.Where && kindOf(inner) != nil
 		})

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
@@ -77,7 +78,7 @@ func (w write) isChange(store *flow.Store, half flow.Path) bool {
 }
 
 func (w write) isDefaulting(store *flow.Store) bool {
-	return slices.ContainsFunc(w.Flow.ControlDeps(store.At), func(branch flow.Branch) bool {
+	return slices.ContainsFunc(w.Flow.ControlDeps(store.At), func(branch ir.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok {
 			return false
@@ -143,7 +144,7 @@ func (w write) sentAfter(instr ssa.Instruction, seen map[*ssa.Function]bool) boo
 	}
 	seen[fn] = true
 	return slices.ContainsFunc(w.Flow.RunSites(fn), func(site ssa.Instruction) bool { return w.sentAfter(site, seen) }) ||
-		slices.ContainsFunc(w.Flow.Callers(fn), func(call flow.Call) bool { return w.sentAfter(call.Site, seen) })
+		slices.ContainsFunc(w.Flow.Callers(fn), func(call ir.Call) bool { return w.sentAfter(call.Site, seen) })
 }
 
 // outlives reports whether callers of fn may have the object.

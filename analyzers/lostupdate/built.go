@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
@@ -27,11 +28,11 @@ func (*sendsAsGiven) String() string { return "sendsAsGiven" }
 // A send is an Update, with what is known of its object on the way back to
 // where that was made.
 type send struct {
-	Where    flow.Line
+	Where    ir.Line
 	Param    int // in a fact, where the object is
 	Path     flow.Path
-	CopiedAt flow.Line // where it gets another object's resourceVersion
-	Carried  [4]bool   // which of the shared fields it gets from another object
+	CopiedAt ir.Line // where it gets another object's resourceVersion
+	Carried  [4]bool // which of the shared fields it gets from another object
 }
 
 // shared lists the metadata that others write to.
@@ -48,7 +49,7 @@ var shared = [4]struct {
 // A loss is a send whose object turned out not to be the live one.
 type loss struct {
 	send
-	builtAt flow.Line // empty if that is out of view
+	builtAt ir.Line // empty if that is out of view
 	kind    *types.Named
 }
 
@@ -217,7 +218,7 @@ func (c *checker) wrapsContent(ref flow.Ref, at ssa.Instruction) bool {
 // knownStored reports whether at runs only for an object that came with a resourceVersion.
 func (c *checker) knownStored(ref flow.Ref, at ssa.Instruction) bool {
 	version := ref.Path.Append(flow.ResourceVersion)
-	return slices.ContainsFunc(c.Flow.DominatingConds(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.Flow.DominatingConds(at), func(test ir.Branch) bool {
 		test.Truth = !test.Truth
 		tested := pathcond.Emptied(test)
 		return tested != nil && c.Flow.PlaceOf(tested) == c.Flow.PlaceAt(ref.Value, version)
@@ -225,16 +226,16 @@ func (c *checker) knownStored(ref flow.Ref, at ssa.Instruction) bool {
 }
 
 // whereSet returns where the object's resourceVersion is assigned.
-func (c *checker) whereSet(ref flow.Ref, at ssa.Instruction) flow.Line {
+func (c *checker) whereSet(ref flow.Ref, at ssa.Instruction) ir.Line {
 	where := c.whereAssigned(ref.Value, ref.Path.Append(flow.ResourceVersion), at)
 	if made, ok := c.Flow.PlaceOf(ref.Value).Root.(ssa.Instruction); ok {
 		at = made
 	}
-	return cmp.Or(where, c.Flow.Where(flow.Pos(at)))
+	return cmp.Or(where, c.Flow.Where(ir.Pos(at)))
 }
 
 // whereAssigned returns the line that assigns v.path, inside a literal if need be.
-func (c *checker) whereAssigned(v ssa.Value, path flow.Path, at ssa.Instruction) flow.Line {
+func (c *checker) whereAssigned(v ssa.Value, path flow.Path, at ssa.Instruction) ir.Line {
 	for _, store := range c.Flow.Reaching(v, path, at) {
 		if store.Cause != flow.Assigned {
 			continue

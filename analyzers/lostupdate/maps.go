@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
@@ -29,7 +30,7 @@ func (*replacesMaps) String() string { return "replacesMaps" }
 
 // A replacement is a line that drops a part of the live object, or all of it.
 type replacement struct {
-	Where flow.Line
+	Where ir.Line
 	Path  flow.Path
 }
 
@@ -68,7 +69,7 @@ func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 		return o.FromServer() && (edit.Kind == nil || cmp.Or(object.KindRead(c.Flow, o), edit.Kind) == edit.Kind)
 	}
 	for _, where := range c.replacements(edit, live) {
-		if c.reported[replacement{where, edit.Path}] || !edit.Store.Direct() && c.SuppressedInHelper(where) || c.Suppressed(flow.Pos(edit.Store.At)) {
+		if c.reported[replacement{where, edit.Path}] || !edit.Store.Direct() && c.SuppressedInHelper(where) || c.Suppressed(ir.Pos(edit.Store.At)) {
 			continue
 		}
 		speculative := edit.Speculative(c.Flow)
@@ -84,7 +85,7 @@ func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 			place += ", in one implementation,"
 		}
 		c.Report(rule.Finding{
-			Pos: flow.Pos(edit.Store.At), Strict: speculative,
+			Pos: ir.Pos(edit.Store.At), Strict: speculative,
 			Message: fmt.Sprintf("the %s of %s are replaced%s by a map that is not derived from them, so the update erases the keys that others added; set your own keys in the existing map",
 				sharedMaps[edit.Path], name, place),
 		})
@@ -93,7 +94,7 @@ func (c *checker) checkMap(edit object.Edit, live []flow.Origin) {
 
 // replacements returns the lines at which an edit drops a shared map. Where
 // another package makes it, only that package can tell under which conditions.
-func (c *checker) replacements(edit object.Edit, live []flow.Origin) []flow.Line {
+func (c *checker) replacements(edit object.Edit, live []flow.Origin) []ir.Line {
 	if sharedMaps[edit.Path] == "" || c.knownEmpty(edit) {
 		return nil
 	}
@@ -101,9 +102,9 @@ func (c *checker) replacements(edit object.Edit, live []flow.Origin) []flow.Line
 		if c.keepsOld(edit, live) {
 			return nil
 		}
-		return []flow.Line{c.Flow.WhereStored(edit.Store)}
+		return []ir.Line{c.Flow.WhereStored(edit.Store)}
 	}
-	var lines []flow.Line
+	var lines []ir.Line
 	for _, callee := range edit.Callees(c.Flow) {
 		var helper replacesMaps
 		c.ImportObjectFact(callee, &helper)
@@ -124,7 +125,7 @@ func (c *checker) exportReplacements() {
 			c.OfferToCallers(edit.Store.At, c.Flow.Assigned(edit.Store, ""))
 		}
 		for _, where := range c.replacements(edit, nil) {
-			if !c.reported[replacement{where, edit.Path}] && !c.Suppressed(flow.Pos(edit.Store.At)) {
+			if !c.reported[replacement{where, edit.Path}] && !c.Suppressed(ir.Pos(edit.Store.At)) {
 				facts[name] = append(facts[name], replacement{where, edit.Path})
 			}
 		}

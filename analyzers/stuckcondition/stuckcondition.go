@@ -12,6 +12,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -83,7 +84,7 @@ func report(pass *rule.Pass, raise condition.Use, name string) {
 		where = " at " + raise.Where.String()
 	}
 	pass.Report(rule.Finding{
-		Pos:     pass.ConstantNear(flow.Pos(raise.At), condition.True, flow.Pos(raise.At)),
+		Pos:     pass.ConstantNear(ir.Pos(raise.At), condition.True, ir.Pos(raise.At)),
 		Strict:  isListed(pass, name) || raisesFlag(pass, raise),
 		Message: fmt.Sprintf("%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where),
 	})
@@ -92,7 +93,7 @@ func report(pass *rule.Pass, raise condition.Use, name string) {
 // mayClear reports whether a use can take back a condition that is True. One
 // that is in terms of parameters is judged at the calls, if there are any.
 func mayClear(pass *rule.Pass, use condition.Use) bool {
-	fn := flow.Outermost(use.At.Parent())
+	fn := ir.Outermost(use.At.Parent())
 	if (use.Type.Open() || use.Status.Open()) && (len(pass.Flow.Callers(fn)) > 0 || !pass.Flow.OnReconcilePath(fn)) || use.Is(condition.Initial) {
 		return false
 	}
@@ -115,7 +116,7 @@ func findTerminals(pass *rule.Pass, m *condition.Model) *terminals {
 	ends := &terminals{}
 	for _, fn := range pass.Flow.Functions {
 		seen := map[ssa.Value]bool{}
-		for _, ret := range flow.Returns(fn) {
+		for _, ret := range ir.Returns(fn) {
 			for _, branch := range pass.Flow.ControlDeps(ret) {
 				if seen[branch.Cond] {
 					continue

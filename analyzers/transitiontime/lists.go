@@ -9,6 +9,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -94,7 +95,7 @@ func fateOf(pass *rule.Pass, m *condition.Model, status *ssa.Alloc) (assigned, r
 			assigned = assigned || m.GuardOf(store) == condition.NoGuard || m.Tested(store).Has(condition.Time)
 		}
 	}
-	for _, ret := range flow.Returns(status.Parent()) {
+	for _, ret := range ir.Returns(status.Parent()) {
 		returned = returned || slices.ContainsFunc(ret.Results, func(v ssa.Value) bool { return pass.Flow.PlaceOf(v).Root == status })
 	}
 	return assigned, returned

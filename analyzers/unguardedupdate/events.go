@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
@@ -29,7 +30,7 @@ func isHeartbeat(c change) bool {
 }
 
 func (c *checker) afterPanic(at ssa.Instruction) bool {
-	return slices.ContainsFunc(c.Flow.DominatingConds(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.Flow.DominatingConds(at), func(test ir.Branch) bool {
 		tested, isNil := test.NilTest()
 		call, ok := tested.(*ssa.Call)
 		return ok && !isNil && library.CallsBuiltin(call, "recover")
@@ -45,14 +46,14 @@ func (c *checker) releasesObject(at ssa.Instruction, w write) bool {
 // followsSentinel reports whether at runs on an error value that has a name.
 // Such an error tells of a state, which the write may well end.
 func (c *checker) followsSentinel(at ssa.Instruction) bool {
-	failed := func(test flow.Branch) bool {
+	failed := func(test ir.Branch) bool {
 		_, failed := pathcond.ErrorTest(test)
 		return failed || isSentinel(test)
 	}
 	return slices.ContainsFunc(c.Flow.DominatingConds(at), failed) && slices.ContainsFunc(c.Flow.ControlDeps(at), isSentinel)
 }
 
-func isSentinel(test flow.Branch) bool {
+func isSentinel(test ir.Branch) bool {
 	switch cond := test.Cond.(type) {
 	case *ssa.Call:
 		return test.Truth && slices.ContainsFunc(cond.Call.Args, library.IsSentinel)
@@ -80,7 +81,7 @@ func (c *checker) followsExclusion(at ssa.Instruction) bool {
 // inStateMachine reports whether at depends on the status of a custom resource,
 // where controllers keep their own progress, or on another object being deleted.
 func (c *checker) inStateMachine(at ssa.Instruction, w write) bool {
-	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.guards.Tests(at), func(test ir.Branch) bool {
 		return !c.merelyPresent(test, w) && !c.otherwiseWrites(test) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r pathcond.Reading) bool {
 			if r.Path.Within(flow.Metadata + ".DeletionTimestamp") {
 				return !r.Concerns(w.Kind) && isDeleting(test)
@@ -91,7 +92,7 @@ func (c *checker) inStateMachine(at ssa.Instruction, w write) bool {
 }
 
 // isDeleting reports whether the outcome of a test of a deletion timestamp says that it is set.
-func isDeleting(test flow.Branch) bool {
+func isDeleting(test ir.Branch) bool {
 	if tested, isNil := test.NilTest(); tested != nil {
 		return !isNil
 	}
@@ -159,7 +160,7 @@ func (c *checker) afterFailure(at ssa.Instruction) bool {
 
 // compared reports whether a comparison of the write's object, or a look at its finalizers, decides at.
 func (c *checker) compared(at ssa.Instruction, w write) bool {
-	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.guards.Tests(at), func(test ir.Branch) bool {
 		return slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r pathcond.Reading) bool {
 			return (r.Compared || r.Path.Within(finalizers)) && w.guardedBy(r)
 		})
@@ -170,7 +171,7 @@ func (c *checker) compared(at ssa.Instruction, w write) bool {
 // another object finds a difference. That is no guard, but it is seldom true.
 func (c *checker) followsDifference(at ssa.Instruction) bool {
 	compared := func(r pathcond.Reading) bool { return r.Compared && !slices.ContainsFunc(unchanging, r.Path.Within) }
-	return slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.guards.Tests(at), func(test ir.Branch) bool {
 		if tested, _ := test.NilTest(); tested != nil || c.otherwiseWrites(test) {
 			return false
 		}
@@ -180,13 +181,13 @@ func (c *checker) followsDifference(at ssa.Instruction) bool {
 }
 
 // otherwiseWrites reports whether an outcome is the way past "if changed { write; return }".
-func (c *checker) otherwiseWrites(test flow.Branch) bool {
+func (c *checker) otherwiseWrites(test ir.Branch) bool {
 	other := pathcond.Otherwise(test)
 	return !test.Truth && other.Comment == "if.then" && slices.ContainsFunc(other.Instrs, func(instr ssa.Instruction) bool { return c.Flow.Sent(instr) != 0 })
 }
 
 // mayDiffer reports whether an outcome can mean that two values are not equal.
-func mayDiffer(test flow.Branch) bool {
+func mayDiffer(test ir.Branch) bool {
 	switch cond := test.Cond.(type) {
 	case *ssa.BinOp:
 		if _, constant := cond.Y.(*ssa.Const); !constant {

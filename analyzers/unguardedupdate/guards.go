@@ -7,13 +7,14 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 )
 
 // guarded reports whether a test of whether the object changed decides at.
 func (c *checker) guarded(at ssa.Instruction, w write) bool {
-	return slices.ContainsFunc(c.Flow.DominatingConds(at), c.neverTaken) || slices.ContainsFunc(c.guards.Tests(at), func(test flow.Branch) bool {
+	return slices.ContainsFunc(c.Flow.DominatingConds(at), c.neverTaken) || slices.ContainsFunc(c.guards.Tests(at), func(test ir.Branch) bool {
 		if c.merelyPresent(test, w) || testsOtherForNil(test, w) {
 			return false
 		}
@@ -27,7 +28,7 @@ func (c *checker) guarded(at ssa.Instruction, w write) bool {
 }
 
 // neverTaken reports whether an outcome is ruled out by a constant, here or in every caller.
-func (c *checker) neverTaken(test flow.Branch) bool {
+func (c *checker) neverTaken(test ir.Branch) bool {
 	switch test.Cond.(type) {
 	case *ssa.Const, *ssa.Parameter:
 		origins := c.Flow.Trace(test.Cond, "", test.If)
@@ -37,14 +38,14 @@ func (c *checker) neverTaken(test flow.Branch) bool {
 }
 
 // aboutOthers reports whether a test is a flag that comes from objects of other kinds.
-func aboutOthers(test flow.Branch, deps pathcond.CondDeps, w write) bool {
+func aboutOthers(test ir.Branch, deps pathcond.CondDeps, w write) bool {
 	_, comparison := test.Cond.(*ssa.BinOp)
 	return !comparison && slices.ContainsFunc(deps.Readings, func(r pathcond.Reading) bool { return !r.Concerns(w.Kind) })
 }
 
 // merelyPresent reports whether an outcome says that a part of the object is
 // set, and the write does not clear it. That goes on being true.
-func (c *checker) merelyPresent(test flow.Branch, w write) bool {
+func (c *checker) merelyPresent(test ir.Branch, w write) bool {
 	test.Truth = !test.Truth
 	tested := pathcond.Emptied(test)
 	if tested == nil {
@@ -56,7 +57,7 @@ func (c *checker) merelyPresent(test flow.Branch, w write) bool {
 }
 
 // testsOtherForNil reports whether a test only asks if there is an object of another kind.
-func testsOtherForNil(test flow.Branch, w write) bool {
+func testsOtherForNil(test ir.Branch, w write) bool {
 	tested, _ := test.NilTest()
 	return tested != nil && w.Kind != "" && object.Kind(tested.Type()) != nil && object.KindName(object.Kind(tested.Type())) != w.Kind
 }

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
@@ -33,7 +33,7 @@ type checker struct {
 	*rule.Pass
 	guards     *pathcond.Package
 	facts      map[*types.Func][]write
-	reported   map[flow.Line]bool // the writes of other packages, by position
+	reported   map[ir.Line]bool // the writes of other packages, by position
 	activities map[*ssa.Function]*activity
 	repeated   map[visit]bool // from where a write is known to get to a controller
 }
@@ -46,7 +46,7 @@ func run(pass *rule.Pass) {
 		Pass:       pass,
 		guards:     pass.ResultOf[pathcond.Analyzer].(*pathcond.Package),
 		facts:      map[*types.Func][]write{},
-		reported:   map[flow.Line]bool{},
+		reported:   map[ir.Line]bool{},
 		activities: map[*ssa.Function]*activity{},
 		repeated:   map[visit]bool{},
 	}
@@ -135,7 +135,7 @@ func (c *checker) climb(site ssa.Instruction, w write) (write, bool) {
 			continue
 		}
 		// A function that is only put in a table may be picked by a test.
-		tabled := c.isController(fn) && !slices.Contains(c.Flow.Controllers, fn)
+		tabled := c.isController(fn) && !c.Flow.IsController(fn)
 		if here.Strict = here.Strict || tabled || c.isOccasional(here.at, here.write); seen[here.Strict][fn] {
 			continue
 		}
@@ -198,7 +198,7 @@ func (c *checker) entries(fn *ssa.Function, w write) []ssa.Instruction {
 
 // isController reports whether a reconcile path starts at fn.
 func (c *checker) isController(fn *ssa.Function) bool {
-	onPath := func(call flow.Call) bool {
+	onPath := func(call ir.Call) bool {
 		return call.Site.Parent() != fn && c.Flow.OnReconcilePath(call.Site.Parent())
 	}
 	return c.Flow.OnReconcilePath(fn) && !slices.ContainsFunc(c.Flow.Callers(fn), onPath) &&

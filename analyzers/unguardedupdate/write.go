@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
@@ -14,7 +15,7 @@ import (
 
 // A write is a request, with what it takes to recognise a guard of it.
 type write struct {
-	Where   flow.Line
+	Where   ir.Line
 	Kind    string // as object.KindName has it
 	Verb    library.Verb
 	Status  bool

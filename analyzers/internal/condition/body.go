@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -53,7 +54,7 @@ func (b *body) collect(fn *ssa.Function) {
 
 // add records an effect that an instruction has itself.
 func (b *body) add(at ssa.Instruction, e Effect) {
-	e.Where, e.entry = b.flow.Where(flow.Pos(at)), at
+	e.Where, e.entry = b.flow.Where(ir.Pos(at)), at
 	b.uses = append(b.uses, Use{Effect: e, At: at})
 }
 
@@ -327,7 +328,7 @@ func (m *Model) compared(test *ssa.BinOp) (from ssa.Value, field Field, other ss
 // match of another field, as in c.Type == t && c.Status == s.
 func (b *body) conjoined(test *ssa.BinOp) bool {
 	block := test.Block()
-	if len(block.Succs) != 2 || test.Op != token.EQL || flow.BranchTo(block, 0).Cond != test {
+	if len(block.Succs) != 2 || test.Op != token.EQL || ir.BranchTo(block, 0).Cond != test {
 		return false
 	}
 	matched, missed := block.Succs[0], block.Succs[1]

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -62,7 +63,7 @@ func (b *body) listCall(site ssa.CallInstruction) {
 
 // lift adds a callee's effect with the arguments filled in. An effect on each
 // element of a variadic parameter becomes one for each argument.
-func (b *body) lift(e Effect, call flow.Call) {
+func (b *body) lift(e Effect, call ir.Call) {
 	if len(e.Type) == 1 && e.Type.Open() && strings.HasPrefix(string(e.Type[0].Path), "[]") && e.Type[0].Param < len(call.Args) {
 		if elements := library.Elements(call.Args[e.Type[0].Param]); elements != nil {
 			for _, element := range elements {
@@ -74,7 +75,7 @@ func (b *body) lift(e Effect, call flow.Call) {
 	b.liftWith(e, call, -1, nil)
 }
 
-func (b *body) liftWith(e Effect, call flow.Call, spread int, element ssa.Value) {
+func (b *body) liftWith(e Effect, call ir.Call, spread int, element ssa.Value) {
 	inherited := call.Body != nil && !e.Type.Open() && !e.Status.Open()
 	named := e.Type.Open() && !e.Is(hazards)
 	for _, r := range e.readers() {
@@ -94,7 +95,7 @@ func (b *body) liftWith(e Effect, call flow.Call, spread int, element ssa.Value)
 		*r.values = filled
 	}
 	if named {
-		e.Where, e.entry = b.flow.Where(flow.Pos(call.Site)), call.Site
+		e.Where, e.entry = b.flow.Where(ir.Pos(call.Site)), call.Site
 	}
 	if e.entry == nil {
 		e.entry = call.Site

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 )
 
 // An Op is something that code does with conditions.
@@ -66,9 +67,9 @@ type Effect struct {
 	Kind Values
 
 	// Where is the line of a hazard, or else of the code that names the type.
-	Where flow.Line
+	Where ir.Line
 	// RefilledAt is the line of the Set that makes an effect Refilled.
-	RefilledAt flow.Line
+	RefilledAt ir.Line
 	// Ignored has the rules that are suppressed at a hazard.
 	Ignored []string
 
@@ -103,7 +104,7 @@ type Use struct {
 }
 
 // Imported reports whether the code at Where is in another package.
-func (e Effect) Imported(p *flow.Package) bool { return e.Where != p.Where(flow.Pos(e.entry)) }
+func (e Effect) Imported(p *flow.Package) bool { return e.Where != p.Where(ir.Pos(e.entry)) }
 
 // A Value is one thing that a field may hold: a flow.Origin that can be part of a fact.
 type Value struct {
@@ -113,7 +114,7 @@ type Value struct {
 	Format bool
 	Param  int
 	Path   flow.Path
-	Where  flow.Line
+	Where  ir.Line
 	// Callee means that a callee supplies the value, and was judged for it.
 	Callee bool
 }

@@ -6,14 +6,14 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
 // Findings makes one finding of each hazard, however many ways lead to it. It
 // is at the hazard, or at the first call of it if that is in another package.
 type Findings struct {
-	where []flow.Line
+	where []ir.Line
 	list  []rule.Finding
 }
 
@@ -24,7 +24,7 @@ func (f *Findings) Add(pass *rule.Pass, use Use, finding rule.Finding) {
 	if call, ok := use.entry.(ssa.CallInstruction); ok && use.Imported(pass.Flow) {
 		subject = fmt.Sprintf("%s (%s)", pass.CallName(call), use.Where)
 	}
-	finding.Pos, finding.Message = flow.Pos(use.entry), subject+" "+finding.Message
+	finding.Pos, finding.Message = ir.Pos(use.entry), subject+" "+finding.Message
 	switch i := slices.Index(f.where, use.Where); {
 	case i < 0:
 		f.where, f.list = append(f.where, use.Where), append(f.list, finding)

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -39,7 +39,7 @@ func (m *Model) GuardOf(instr ssa.Instruction) Guard {
 }
 
 // HoldsEqual reports whether the branch is the equal outcome of a comparison.
-func HoldsEqual(branch flow.Branch) bool {
+func HoldsEqual(branch ir.Branch) bool {
 	test, ok := branch.Cond.(*ssa.BinOp)
 	return ok && (test.Op == token.EQL || test.Op == token.NEQ) && branch.Truth == (test.Op == token.EQL)
 }
@@ -135,7 +135,7 @@ func (m *Model) examinesDefinition(v ssa.Value) (fields Field) {
 }
 
 func (m *Model) examinesResults(fn *ssa.Function) (fields Field) {
-	for _, ret := range flow.Returns(fn) {
+	for _, ret := range ir.Returns(fn) {
 		fields |= m.Tested(ret)
 		for _, result := range ret.Results {
 			fields |= m.examines(result)
@@ -178,11 +178,11 @@ func (m *Model) comparedBy(site ssa.CallInstruction) Field {
 }
 
 // Chooses returns the outcomes that make a phi take the value of one edge.
-func (m *Model) Chooses(phi *ssa.Phi, edge int) []flow.Branch {
-	var branches []flow.Branch
+func (m *Model) Chooses(phi *ssa.Phi, edge int) []ir.Branch {
+	var branches []ir.Branch
 	for to, from := phi.Block(), phi.Block().Preds[edge]; from != nil; to, from = from, from.Idom() {
 		if len(from.Succs) == 2 && (len(to.Preds) == 1 || to == phi.Block()) {
-			branches = append(branches, flow.BranchTo(from, slices.Index(from.Succs, to)))
+			branches = append(branches, ir.BranchTo(from, slices.Index(from.Succs, to)))
 		} else if to != phi.Block() {
 			branches = append(branches, waysInto(to)...)
 		}
@@ -195,12 +195,12 @@ func (m *Model) Chooses(phi *ssa.Phi, edge int) []flow.Branch {
 
 // waysInto returns the outcomes that lead into a block if nothing else does, as
 // for the body of "if a || b".
-func waysInto(block *ssa.BasicBlock) (ways []flow.Branch) {
+func waysInto(block *ssa.BasicBlock) (ways []ir.Branch) {
 	for _, pred := range block.Preds {
 		if len(pred.Succs) != 2 {
 			return nil
 		}
-		ways = append(ways, flow.BranchTo(pred, slices.Index(pred.Succs, block)))
+		ways = append(ways, ir.BranchTo(pred, slices.Index(pred.Succs, block)))
 	}
 	return ways
 }
@@ -244,7 +244,7 @@ func (m *Model) Before(a, b ssa.Instruction) bool {
 	case a.Parent() == b.Parent():
 		return m.flow.Reaches(a, b)
 	case len(m.flow.RunSites(a.Parent()))+len(m.flow.RunSites(b.Parent())) == 0:
-		return flow.Pos(a) < flow.Pos(b) // a closure that captures nothing
+		return ir.Pos(a) < ir.Pos(b) // a closure that captures nothing
 	case depthA >= depthB:
 		return slices.ContainsFunc(m.flow.RunSites(a.Parent()), func(site ssa.Instruction) bool { return site == b || m.Before(site, b) })
 	default:

@@ -19,6 +19,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/directive"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -138,7 +139,7 @@ func (m *Model) factOf(fn *ssa.Function) *Summary {
 }
 
 // Uses returns the uses in a declared function and its closures.
-func (m *Model) Uses(fn *ssa.Function) []Use { return m.uses[flow.Outermost(fn)] }
+func (m *Model) Uses(fn *ssa.Function) []Use { return m.uses[ir.Outermost(fn)] }
 
 // UsesAt returns the uses of one instruction.
 func (m *Model) UsesAt(instr ssa.Instruction) []Use { return m.usesAt[instr] }
@@ -166,7 +167,7 @@ func (m *Model) Unguarded(pass *rule.Pass, traits Trait) []Use {
 			switch {
 			case !use.Is(traits):
 			case slices.Contains(use.Ignored, pass.Analyzer.Name):
-				pass.Suppressed(flow.Pos(use.entry))
+				pass.Suppressed(ir.Pos(use.entry))
 			case m.startsPath(use.At.Parent()), use.stampsAlone() && len(m.flow.Callers(fn)) == 0:
 				found = append(found, use)
 			}
@@ -177,7 +178,7 @@ func (m *Model) Unguarded(pass *rule.Pass, traits Trait) []Use {
 
 // startsPath reports whether fn is on a reconcile path that no caller explains.
 func (m *Model) startsPath(fn *ssa.Function) bool {
-	if slices.Contains(m.flow.Controllers, fn) {
+	if m.flow.IsController(fn) {
 		return true
 	}
 	if fn.Parent() != nil {
@@ -199,7 +200,7 @@ func (m *Model) Callee(site ssa.CallInstruction) *Summary {
 	return &Summary{}
 }
 
-func (m *Model) summaryOfCall(call flow.Call) *Summary {
+func (m *Model) summaryOfCall(call ir.Call) *Summary {
 	switch {
 	case call.Callee == nil:
 		return &Summary{} // a closure's uses count where it is written

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // FoundBy returns the call of a finder that v is the result of, or nil.
 func (m *Model) FoundBy(v ssa.Value) (*ssa.Call, Finder) {
-	if call, _ := flow.CallOf(v); call != nil && isPointer(v.Type()) && Of(v.Type()) != nil {
+	if call, _ := ir.CallOf(v); call != nil && isPointer(v.Type()) && Of(v.Type()) != nil {
 		if finds := m.Callee(call).Finds; finds != 0 {
 			return call, finds
 		}
@@ -73,7 +74,7 @@ func (m *Model) isRangeCopy(v ssa.Value) bool { return m.RangeCopy(v) != nil }
 // TypeOf returns the type of the condition that a pointer is known to point to
 // at an instruction: from the finder that gave it, or from a comparison.
 func (m *Model) TypeOf(pointer ssa.Value, at ssa.Instruction) Values {
-	if call, _ := flow.CallOf(pointer); call != nil && len(m.UsesAt(call)) > 0 {
+	if call, _ := ir.CallOf(pointer); call != nil && len(m.UsesAt(call)) > 0 {
 		return m.UsesAt(call)[0].Type
 	}
 	for _, branch := range m.flow.DominatingConds(at) {
@@ -98,15 +99,15 @@ func (b *body) describeResult(s *Summary) {
 	}
 	s.ReturnsList = returnsList(b.fn) && !b.changesList && len(b.where(Set, Remove)) > 0 &&
 		slices.ContainsFunc(b.fn.Params, func(p *ssa.Parameter) bool { return OfList(p.Type()) != nil }) &&
-		slices.ContainsFunc(flow.Returns(b.fn), func(ret *ssa.Return) bool { return b.list(ret.Results[0], "", ret).Any(flow.Built) })
+		slices.ContainsFunc(ir.Returns(b.fn), func(ret *ssa.Return) bool { return b.list(ret.Results[0], "", ret).Any(flow.Built) })
 
 	for i := range b.fn.Signature.Results().Len() {
 		if t := b.fn.Signature.Results().At(i).Type(); !isPointer(t) || Of(t) == nil || len(b.where(Set)) > 0 {
 			continue
 		}
 		finds, absent := FindsCopy, false
-		for _, ret := range flow.Returns(b.fn) {
-			results := []ssa.Value{flow.Returned(ret, i)}
+		for _, ret := range ir.Returns(b.fn) {
+			results := []ssa.Value{ir.Returned(ret, i)}
 			if phi, ok := results[0].(*ssa.Phi); ok {
 				results = phi.Edges
 			}

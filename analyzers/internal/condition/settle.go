@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -114,13 +115,13 @@ func (b *body) foldRemovals() {
 			if use.Op == Set && !use.Is(Edit) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) && b.alwaysFollows(removal.At, use.At) {
 				set := &b.uses[i]
 				if set.Is(KeepsTime) && (set.Time == nil || set.Time.All(flow.Constant, flow.Clock)) {
-					set.Time = Values{{Kind: flow.Clock, Where: b.flow.Where(flow.Pos(use.At))}}
+					set.Time = Values{{Kind: flow.Clock, Where: b.flow.Where(ir.Pos(use.At))}}
 				}
 				if set.List == nil {
 					set.List = unknown
 				}
 				set.Traits = set.Traits&^(Appends|KeepsTime) | Overwrites
-				set.Where, set.entry, folded = b.flow.Where(flow.Pos(use.At)), use.At, true
+				set.Where, set.entry, folded = b.flow.Where(ir.Pos(use.At)), use.At, true
 			}
 		}
 		if folded {
@@ -269,7 +270,7 @@ func (b *body) findRefill(use *Use) {
 		}
 		if !use.Is(Refilled) && !set.Type.All(flow.Unknown) && b.flow.Dominates(use.At, set.At) {
 			use.Traits |= Refilled
-			use.RefilledAt = b.flow.Where(flow.Pos(set.At))
+			use.RefilledAt = b.flow.Where(ir.Pos(set.At))
 		}
 	}
 	if use.Is(Refilled) {
@@ -285,7 +286,7 @@ func (b *body) findRefill(use *Use) {
 func (b *body) ignoredAt(instr ssa.Instruction) (rules []string) {
 	for _, ignore := range b.ignores {
 		for _, name := range ignore.Rules {
-			if ignore.Covers(name, flow.Pos(instr)) {
+			if ignore.Covers(name, ir.Pos(instr)) {
 				rules = append(rules, name)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -43,7 +43,7 @@ func (m *Model) stateAt(instr ssa.Instruction) *state {
 }
 
 // learn adds what a branch shows, and reports whether that is anything.
-func (m *Model) learn(s *state, branch flow.Branch) bool {
+func (m *Model) learn(s *state, branch ir.Branch) bool {
 	operands, equal := []ssa.Value{branch.Cond}, !branch.Truth
 	switch cond := branch.Cond.(type) {
 	case *ssa.BinOp:
@@ -60,7 +60,7 @@ func (m *Model) learn(s *state, branch flow.Branch) bool {
 	// is for all the others.
 	enclosed := branch.Taken().Comment != "if.done"
 	for _, operand := range operands {
-		call, _ := flow.CallOf(operand)
+		call, _ := ir.CallOf(operand)
 		if call != nil && library.CallsBuiltin(call, "len") && isZero(operands[len(operands)-1]) {
 			operand, call = call.Call.Args[0], nil
 		}
@@ -106,7 +106,7 @@ func (m *Model) onCreated(instr ssa.Instruction) bool {
 		if *operand == nil {
 			continue
 		}
-		if call, _ := flow.CallOf(m.flow.PlaceOf(*operand).Root); call != nil && m.flow.ClientCall(call).Verb == library.Create {
+		if call, _ := ir.CallOf(m.flow.PlaceOf(*operand).Root); call != nil && m.flow.ClientCall(call).Verb == library.Create {
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -102,7 +103,7 @@ func (p *Package) addAttempt(site ssa.CallInstruction, attempt ssa.Value, selfTe
 func (p *Package) noteWrapper(retried ssa.Value) bool {
 	place := p.flow.PlaceOf(retried)
 	param, ok := place.Root.(*ssa.Parameter)
-	if !ok || place.Path != "" || !flow.IsFunction(param.Type()) {
+	if !ok || place.Path != "" || !ir.IsFunction(param.Type()) {
 		return false
 	}
 	h := p.helperOf(param.Parent())
@@ -129,7 +130,7 @@ func (p *Package) retryLoop(site ssa.CallInstruction) map[*ssa.BasicBlock]bool {
 			continue
 		}
 		for i, next := range block.Succs {
-			branch := flow.BranchTo(block, i)
+			branch := ir.BranchTo(block, i)
 			if test, ok := branch.Cond.(*ssa.Call); ok && slices.Contains(uses.Tests, test) {
 				again, otherAgain = again || branch.Truth && loop[next], otherAgain || !branch.Truth && loop[next]
 			}
@@ -157,11 +158,11 @@ func (p *Package) loopsOnAnyError(site ssa.CallInstruction) bool {
 	}
 	return slices.ContainsFunc(p.flow.Calls(site.Parent()), reads) && slices.ContainsFunc(p.ErrorUsesOf(site).NilTests, func(test *ssa.BinOp) bool {
 		block := test.Block()
-		if !loop[block] || len(block.Succs) != 2 || flow.BranchTo(block, 0).Cond != test {
+		if !loop[block] || len(block.Succs) != 2 || ir.BranchTo(block, 0).Cond != test {
 			return false
 		}
 		success, failure := block.Succs[0], block.Succs[1]
-		if _, isNil := flow.BranchTo(block, 0).NilTest(); !isNil {
+		if _, isNil := ir.BranchTo(block, 0).NilTest(); !isNil {
 			success, failure = failure, success
 		}
 		return !loop[success] && loop[failure] && !p.takesElements(site, loop)

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -163,12 +163,12 @@ func (p *Package) testsField() bool {
 // goesRoundAfter reports whether a poll's condition can answer "not yet" after a
 // call, as one does that tries again on any error.
 func (p *Package) goesRoundAfter(site ssa.CallInstruction) bool {
-	return slices.ContainsFunc(flow.Returns(site.Parent()), func(ret *ssa.Return) bool {
+	return slices.ContainsFunc(ir.Returns(site.Parent()), func(ret *ssa.Return) bool {
 		if len(ret.Results) != 2 {
 			return false
 		}
-		done, isConstant := flow.Returned(ret, 0).(*ssa.Const)
-		_, noError := flow.Returned(ret, 1).(*ssa.Const)
+		done, isConstant := ir.Returned(ret, 0).(*ssa.Const)
+		_, noError := ir.Returned(ret, 1).(*ssa.Const)
 		return isConstant && noError && done.Value != nil && done.Value.String() == "false" && p.flow.Reaches(site, ret)
 	})
 }
@@ -176,7 +176,7 @@ func (p *Package) goesRoundAfter(site ssa.CallInstruction) bool {
 // fallsBackOnRetry reports whether a conflict retry of fn runs only after an
 // error, as when a first, optimistic write goes from the cache.
 func (p *Package) fallsBackOnRetry(fn *ssa.Function, uses *ErrorUses) bool {
-	failed := func(branch flow.Branch) bool {
+	failed := func(branch ir.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		_, isNil := branch.NilTest()
 		return ok && !isNil && slices.Contains(uses.NilTests, test)
@@ -197,7 +197,7 @@ func (p *Package) IsHandled(site ssa.CallInstruction) bool {
 	if !ok {
 		p.handled[site] = true // a recursive call adds no way out
 		handling := p.HandlingOf(site)
-		handled = handling == Handled || handling == Returned && p.handledByCallers(flow.Outermost(site.Parent()))
+		handled = handling == Handled || handling == Returned && p.handledByCallers(ir.Outermost(site.Parent()))
 		p.handled[site] = handled
 	}
 	return handled
@@ -205,5 +205,5 @@ func (p *Package) IsHandled(site ssa.CallInstruction) bool {
 
 func (p *Package) handledByCallers(fn *ssa.Function) bool {
 	callers := p.flow.Callers(fn)
-	return (len(callers) > 0 || p.driven[fn]) && !slices.ContainsFunc(callers, func(c flow.Call) bool { return !p.IsHandled(c.Site) })
+	return (len(callers) > 0 || p.driven[fn]) && !slices.ContainsFunc(callers, func(c ir.Call) bool { return !p.IsHandled(c.Site) })
 }

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 )
 
 // Analyzer yields the *Ignores of a package.
@@ -91,7 +91,7 @@ func run(pass *analysis.Pass) (any, error) {
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
 				ignore, ok := Parse(comment.Text)
-				if !ok || !flow.IsEvidence(pass.Fset, file) {
+				if !ok || !ir.IsEvidence(pass.Fset, file) {
 					continue
 				}
 				if source == nil {

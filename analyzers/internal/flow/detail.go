@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -110,7 +111,7 @@ func (p *Package) holdsData(t types.Type) bool {
 
 // isIterator reports whether a function has the shape of an iter.Seq or iter.Seq2.
 func isIterator(fn *types.Signature) bool {
-	return fn.Params().Len() == 1 && fn.Results().Len() == 0 && IsFunction(fn.Params().At(0).Type())
+	return fn.Params().Len() == 1 && fn.Results().Len() == 0 && ir.IsFunction(fn.Params().At(0).Type())
 }
 
 // withoutHeldSpecs reduces what a long summary says of the spec of an object in

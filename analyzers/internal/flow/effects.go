@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -37,7 +38,7 @@ type Store struct {
 	// within is the end of Target.Path that leads into the assigned value, where
 	// the store only describes a part of what a callee assigned.
 	within  Path
-	where   Line // empty if it is Inner's position
+	where   ir.Line // empty if it is Inner's position
 	sources []source
 	callee  *summary
 	args    []ssa.Value
@@ -68,7 +69,7 @@ type Request struct {
 	At     ssa.Instruction
 	Inner  ssa.Instruction // the same as At, or the instruction inside a closure
 	Object Ref             // as named at Inner; no Value for a request by name
-	Where  Line            // the line of the client call
+	Where  ir.Line         // the line of the client call
 }
 
 type effects struct {
@@ -86,11 +87,11 @@ func (p *Package) Stores(fn *ssa.Function) []*Store { return p.effectsOf(fn).sto
 func (p *Package) Requests(fn *ssa.Function) []Request { return p.effectsOf(fn).requests }
 
 // WhereStored returns the line of the assignment behind a store.
-func (p *Package) WhereStored(s *Store) Line {
+func (p *Package) WhereStored(s *Store) ir.Line {
 	if s.where != "" {
 		return s.where
 	}
-	return p.Where(Pos(s.Inner))
+	return p.Where(ir.Pos(s.Inner))
 }
 
 func (p *Package) effectsOf(fn *ssa.Function) *effects {
@@ -104,7 +105,7 @@ func (p *Package) effectsOf(fn *ssa.Function) *effects {
 			first := len(e.stores)
 			p.addOwnEffects(e, instr)
 			e.writes |= p.Sent(instr)
-			for _, closure := range p.closuresRun[instr] {
+			for _, closure := range p.ClosuresRun(instr) {
 				p.addClosureEffects(e, instr, closure)
 			}
 			slices.SortStableFunc(e.stores[first:], func(a, b *Store) int { return cmp.Compare(len(a.Place.Path), len(b.Place.Path)) })
@@ -130,7 +131,7 @@ func (p *Package) addStore(e *effects, at ssa.Instruction, store Store) {
 func (p *Package) addOwnEffects(e *effects, instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.Store:
-		if variable, ok := instr.Addr.(*ssa.Alloc); !ok || p.soleStore(variable) == nil {
+		if variable, ok := instr.Addr.(*ssa.Alloc); !ok || p.SoleStore(variable) == nil {
 			p.addStore(e, instr, Store{Target: Ref{instr.Addr, "*"}, Value: instr.Val, Certain: true})
 		}
 	case *ssa.MapUpdate:

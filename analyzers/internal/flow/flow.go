@@ -8,19 +8,15 @@
 package flow
 
 import (
-	"go/ast"
-	"go/token"
 	"go/types"
 	"math"
-	"math/big"
 	"reflect"
 	"slices"
-	"strings"
-	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -39,108 +35,22 @@ type examined struct{}
 func (*examined) AFact()         {}
 func (*examined) String() string { return "examined" }
 
-// A Package answers questions about the values of one package. It remembers
-// its answers, so a caller holds the lock while it asks.
+// A Package answers questions about the values of one package.
 type Package struct {
-	sync.Mutex
+	*ir.Package
 
-	// Functions has the package's functions and closures in source order,
-	// except for those in test files and generated files.
-	Functions []*ssa.Function
-	// Controllers has the functions at which reconcile paths start.
-	Controllers []*ssa.Function
-	// Exhausted has the functions in which a walk reached its limit.
-	Exhausted []*ssa.Function
-
-	pass   *analysis.Pass
-	bodies map[*types.Func]*ssa.Function
-
-	// The call graph.
-	sites       map[*ssa.Function][]ssa.CallInstruction
-	staticSites map[*ssa.Function][]ssa.CallInstruction
-	callees     map[ssa.CallInstruction][]Call
-	callers     map[*ssa.Function][]Call
-	next        map[*ssa.Function][]*ssa.Function
-	clientCalls map[ssa.CallInstruction]library.Call
-	concrete    []*types.Named
-	conversions map[*types.Named][]*types.Named // from a type to interfaces
-	converted   map[*types.Named]bool           // the interfaces among those
-	dispatched  map[dispatchKey][]*types.Func
-	implemented map[*ssa.Function][]*types.Func
-	drivers     map[*ssa.Function][]*types.Func
-	reconciling map[*ssa.Function]bool
-	once        map[*ssa.Function]bool
-	onDelete    map[*ssa.Function]bool // for each event handler, whether that is its only event
-	borrowers   map[*ssa.Function]bool // called with the objects of a cache
-
+	pass               *analysis.Pass
 	managerMayBeDirect bool
 
-	// Closures and variables.
-	closures    []*ssa.MakeClosure
-	bindings    map[*ssa.FreeVar]ssa.Value
-	runSites    map[*ssa.Function][]ssa.Instruction
-	closuresRun map[ssa.Instruction][]*ssa.Function
-	soleStores  map[*ssa.Alloc]*ssa.Store
-	assignments map[types.Object][]*ssa.Store // to fields and package variables
-
-	// Values.
+	summaries ir.Summaries[summary]
 	places    map[ssa.Value]Place
 	effects   map[*ssa.Function]*effects
 	stored    map[ssa.Value]bool // the roots of all stores
-	summaries map[*ssa.Function]*summary
-	imported  map[*types.Func]*summary
 	uses      map[ssa.CallInstruction][]use
 	answers   map[question]answer
 	allowance int // the steps left for the summary in the making
 	objects   map[types.Type]bool
-
-	// Control flow.
-	indexes     map[ssa.Instruction]int
-	exits       map[*ssa.Function][]*ssa.Return
-	dependences map[*ssa.Function][][]Branch
-	deleting    map[*ssa.Function]bool
-	reachable   map[*ssa.Function][]big.Int
-}
-
-func newPackage(pass *analysis.Pass) *Package {
-	return &Package{
-		pass:        pass,
-		allowance:   math.MaxInt,
-		bodies:      map[*types.Func]*ssa.Function{},
-		sites:       map[*ssa.Function][]ssa.CallInstruction{},
-		staticSites: map[*ssa.Function][]ssa.CallInstruction{},
-		callees:     map[ssa.CallInstruction][]Call{},
-		callers:     map[*ssa.Function][]Call{},
-		next:        map[*ssa.Function][]*ssa.Function{},
-		clientCalls: map[ssa.CallInstruction]library.Call{},
-		conversions: map[*types.Named][]*types.Named{},
-		converted:   map[*types.Named]bool{},
-		dispatched:  map[dispatchKey][]*types.Func{},
-		implemented: map[*ssa.Function][]*types.Func{},
-		drivers:     map[*ssa.Function][]*types.Func{},
-		reconciling: map[*ssa.Function]bool{},
-		once:        map[*ssa.Function]bool{},
-		onDelete:    map[*ssa.Function]bool{},
-		borrowers:   map[*ssa.Function]bool{},
-		bindings:    map[*ssa.FreeVar]ssa.Value{},
-		runSites:    map[*ssa.Function][]ssa.Instruction{},
-		closuresRun: map[ssa.Instruction][]*ssa.Function{},
-		soleStores:  map[*ssa.Alloc]*ssa.Store{},
-		assignments: map[types.Object][]*ssa.Store{},
-		places:      map[ssa.Value]Place{},
-		effects:     map[*ssa.Function]*effects{},
-		stored:      map[ssa.Value]bool{},
-		summaries:   map[*ssa.Function]*summary{},
-		imported:    map[*types.Func]*summary{},
-		uses:        map[ssa.CallInstruction][]use{},
-		objects:     map[types.Type]bool{},
-		answers:     map[question]answer{},
-		indexes:     map[ssa.Instruction]int{},
-		exits:       map[*ssa.Function][]*ssa.Return{},
-		dependences: map[*ssa.Function][][]Branch{},
-		deleting:    map[*ssa.Function]bool{},
-		reachable:   map[*ssa.Function][]big.Int{},
-	}
+	deleting  map[*ssa.Function]bool
 }
 
 func run(pass *analysis.Pass) (any, error) {
@@ -148,17 +58,28 @@ func run(pass *analysis.Pass) (any, error) {
 		return (*Package)(nil), nil
 	}
 	pass.ExportPackageFact(new(examined))
-	p := newPackage(pass)
-	p.build()
-	p.index()
-	p.findControllers()
-	p.doubtManager()
-	for _, fn := range p.Functions {
-		if fn.Parent() == nil {
-			p.summaryOf(fn)
-			p.answers = map[question]answer{} // few are asked for again
-		}
+	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo}
+	imported := map[*types.Func][]*summary{}
+	p := &Package{
+		Package: ir.New(source, func(fn *types.Func) bool { return pass.ImportObjectFact(fn, new(drives)) }),
+		pass:    pass,
+		summaries: ir.NewSummaries(func(fn *types.Func) []*summary {
+			if s := new(summary); imported[fn] == nil && fn.Pkg() != pass.Pkg && pass.ImportObjectFact(fn, s) {
+				imported[fn] = []*summary{s}
+			}
+			return imported[fn]
+		}),
+		allowance: math.MaxInt,
+		places:    map[ssa.Value]Place{},
+		effects:   map[*ssa.Function]*effects{},
+		stored:    map[ssa.Value]bool{},
+		uses:      map[ssa.CallInstruction][]use{},
+		objects:   map[types.Type]bool{},
+		answers:   map[question]answer{},
+		deleting:  map[*ssa.Function]bool{},
 	}
+	p.doubtManager()
+	p.summaries.Solve(p.Package, p.Declared(), ir.Problem[summary]{Needs: p.needs, Summarize: p.summarize, Claims: (*summary).claims})
 	p.exportSummaries()
 	p.exportDrivers()
 	return p, nil
@@ -172,22 +93,6 @@ func examines(pass *analysis.Pass) bool {
 	})
 }
 
-// IsEvidence reports whether the code of a file is analysed and reported on.
-// What cgo makes of a hand-written file counts as that file.
-func IsEvidence(fset *token.FileSet, file *ast.File) bool {
-	if isTestFile(fset, file.Package) {
-		return false
-	}
-	rewritten := fset.Position(file.Package).Filename != fset.File(file.Package).Name()
-	return !ast.IsGenerated(file) || rewritten && strings.Contains(file.Comments[0].Text(), "cmd/cgo")
-}
-
-// isTestFile reports whether pos is in a _test.go file.
-func isTestFile(fset *token.FileSet, pos token.Pos) bool {
-	file := fset.File(pos)
-	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
-}
-
 func (p *Package) exportSummaries() {
 	byName := map[*types.Func][]*summary{}
 	for _, fn := range p.Functions {
@@ -195,7 +100,7 @@ func (p *Package) exportSummaries() {
 		if len(names) == 0 {
 			continue
 		}
-		s := p.summaries[fn]
+		s := p.summaries.Of(fn)
 		for _, store := range s.Stores {
 			p.settleClients(fn, store.Sources)
 		}
@@ -208,12 +113,6 @@ func (p *Package) exportSummaries() {
 	}
 	for name, summaries := range byName {
 		p.pass.ExportObjectFact(name, merged(summaries))
-	}
-}
-
-func (p *Package) noteExhausted(fn *ssa.Function) {
-	if fn != nil && !slices.Contains(p.Exhausted, fn) {
-		p.Exhausted = append(p.Exhausted, fn)
 	}
 }
 

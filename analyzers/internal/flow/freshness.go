@@ -105,10 +105,10 @@ func (p *Package) judgeClient(client Ref, origins []Origin) Freshness {
 // doubtManager looks for signs that the manager's client has no cache: the
 // package replaces that client, or a reconciler holds the cache beside it.
 func (p *Package) doubtManager() {
-	for variable := range p.assignments {
+	for variable := range p.AssignedVariables() {
 		p.managerMayBeDirect = p.managerMayBeDirect || library.ReplacesManagerClient(variable)
 	}
-	for _, named := range p.namedTypes() {
+	for _, named := range p.NamedTypes() {
 		if fields, ok := named.Underlying().(*types.Struct); ok && library.Method(named, "Reconcile") != nil {
 			for field := range fields.Fields() {
 				p.managerMayBeDirect = p.managerMayBeDirect || library.IsManagerCache(field.Type())

@@ -6,13 +6,9 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
-
-// ClientCall returns the request that a call makes through a Kubernetes client.
-func (p *Package) ClientCall(site ssa.CallInstruction) library.Call {
-	return p.clientCalls[site]
-}
 
 // librarySummary returns the summary that the tables give a call, or nil.
 func (p *Package) librarySummary(site ssa.CallInstruction) *summary {
@@ -53,7 +49,7 @@ func (p *Package) librarySummary(site ssa.CallInstruction) *summary {
 
 func returning(entries ...entry) *summary { return &summary{Results: [][]entry{entries}} }
 
-func requestModel(request library.Call, args []ssa.Value, where Line) *summary {
+func requestModel(request library.Call, args []ssa.Value, where ir.Line) *summary {
 	answer, cause := source{Kind: Response, Where: where}, Responded
 	if request.Verb.Reads() || request.Mutate != nil {
 		cause = Read

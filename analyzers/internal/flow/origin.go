@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -68,7 +69,7 @@ type Origin struct {
 	Literal string
 	// Where is the line of a read, a response, a clock or a literal
 	// of an object, in whichever package.
-	Where Line
+	Where ir.Line
 	// Client is what a ClientRead went through, if the function can name it.
 	Client Ref
 }
@@ -197,7 +198,7 @@ type answer struct {
 
 func (p *Package) ask(q question) answer {
 	if known, ok := p.answers[q]; ok {
-		p.noteExhausted(known.exhausted)
+		p.NoteExhausted(known.exhausted)
 		return known
 	}
 	w := p.newWalk(q.mode)

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -56,21 +57,13 @@ func (p *Package) PlaceAt(v ssa.Value, path Path) Place {
 // that is assigned once by its value.
 func (p *Package) resolve(ref Ref) Ref {
 	for {
-		switch v := ref.Value.(type) {
-		case *ssa.FreeVar:
-			if binding := p.bindings[v]; binding != nil {
-				ref.Value = binding
-				continue
-			}
-		case *ssa.Alloc:
-			if rest, ok := ref.Path.Cut("*"); ok {
-				if store := p.soleStore(v); store != nil {
-					ref = Ref{store.Val, rest}
-					continue
-				}
-			}
+		ref.Value = p.Variable(ref.Value)
+		variable, isVariable := ref.Value.(*ssa.Alloc)
+		rest, loaded := ref.Path.Cut("*")
+		if !isVariable || !loaded || p.SoleStore(variable) == nil {
+			return ref
 		}
-		return ref
+		ref = Ref{p.SoleStore(variable).Val, rest}
 	}
 }
 
@@ -78,7 +71,7 @@ func (p *Package) resolve(ref Ref) Ref {
 func (p *Package) selection(v ssa.Value) (Ref, bool) {
 	switch v := v.(type) {
 	case *ssa.FreeVar:
-		return Ref{Value: p.bindings[v]}, p.bindings[v] != nil
+		return Ref{Value: p.Variable(v)}, p.Variable(v) != v
 	case *ssa.UnOp:
 		return Ref{v.X, "*"}, v.Op == token.MUL
 	case *ssa.FieldAddr:
@@ -108,7 +101,7 @@ func (p *Package) selection(v ssa.Value) (Ref, bool) {
 
 // accessor returns the part of an argument that a call always returns.
 func (p *Package) accessor(v ssa.Value) (Ref, bool) {
-	call, index := CallOf(v)
+	call, index := ir.CallOf(v)
 	if call == nil {
 		return Ref{}, false
 	}
@@ -121,71 +114,4 @@ func (p *Package) accessor(v ssa.Value) (Ref, bool) {
 		return Ref{}, false
 	}
 	return Ref{uses[0].args[sources[0].Param], sources[0].Path}, true
-}
-
-// CallOf returns the call that v is a result of, and which result, or nil.
-func CallOf(v ssa.Value) (*ssa.Call, int) {
-	index := 0
-	if extract, ok := v.(*ssa.Extract); ok {
-		v, index = extract.Tuple, extract.Index
-	}
-	call, _ := v.(*ssa.Call)
-	return call, index
-}
-
-// soleStore returns the one assignment of a variable that is otherwise only
-// read. SSA keeps such a variable in memory when a closure captures it.
-func (p *Package) soleStore(variable *ssa.Alloc) *ssa.Store {
-	sole, ok := p.soleStores[variable]
-	if ok {
-		return sole
-	}
-	for _, user := range p.variableUsers(variable) {
-		if load, ok := user.(*ssa.UnOp); ok && load.Op == token.MUL {
-			if sole == nil && load.Block() == variable.Block() {
-				break // read while it is still zero
-			}
-			continue
-		}
-		store, ok := user.(*ssa.Store)
-		if !ok || sole != nil || store.Addr != variable || store.Block() != variable.Block() {
-			sole = nil
-			break
-		}
-		sole = store
-	}
-	p.soleStores[variable] = sole
-	return sole
-}
-
-// variableUsers returns the instructions that use a variable's address, in its
-// function and in the closures that capture it.
-func (p *Package) variableUsers(variable ssa.Value) []ssa.Instruction {
-	var users []ssa.Instruction
-	for _, user := range *variable.Referrers() {
-		closure, ok := user.(*ssa.MakeClosure)
-		if !ok || closure.Fn.(*ssa.Function).Parent() == nil {
-			users = append(users, user)
-			continue
-		}
-		captured := closure.Fn.(*ssa.Function).FreeVars[slices.Index(closure.Bindings, variable)]
-		users = append(users, p.variableUsers(captured)...)
-	}
-	return users
-}
-
-// Readers returns the loads of the local variable that a store assigns, in its
-// function and in closures.
-func (p *Package) Readers(store *ssa.Store) []ssa.Value {
-	variable, ok := p.resolve(Ref{Value: store.Addr}).Value.(*ssa.Alloc)
-	if !ok {
-		return nil
-	}
-	var loads []ssa.Value
-	for _, user := range p.variableUsers(variable) {
-		if load, ok := user.(*ssa.UnOp); ok && (load.Parent() != store.Parent() || p.Reaches(store, load)) {
-			loads = append(loads, load)
-		}
-	}
-	return loads
 }

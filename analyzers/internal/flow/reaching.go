@@ -64,13 +64,3 @@ func fillsLiteral(v ssa.Value, place Place, stores []*Store) bool {
 	}
 	return int64(len(filled)) >= array.Len()
 }
-
-// indexOf returns the position of an instruction in its block.
-func (p *Package) indexOf(instr ssa.Instruction) int {
-	if _, ok := p.indexes[instr]; !ok {
-		for i, sibling := range instr.Block().Instrs {
-			p.indexes[sibling] = i
-		}
-	}
-	return p.indexes[instr]
-}

@@ -106,7 +106,7 @@ func (s *scan) back(stop ssa.Instruction, from ...ssa.Instruction) (stores []*St
 	}
 	var r reach
 	for _, instr := range from {
-		if s.through(&r, instr.Block(), s.p.indexOf(instr), stop) {
+		if s.through(&r, instr.Block(), s.p.IndexOf(instr), stop) {
 			s.toEntryOf(&r, instr.Block(), stop)
 		}
 	}
@@ -117,15 +117,15 @@ func (s *scan) back(stop ssa.Instruction, from ...ssa.Instruction) (stores []*St
 // the way goes on above the block.
 func (s *scan) through(r *reach, block *ssa.BasicBlock, end int, stop ssa.Instruction) bool {
 	start := -1
-	if stop != nil && stop.Block() == block && s.p.indexOf(stop) < end {
-		start = s.p.indexOf(stop)
+	if stop != nil && stop.Block() == block && s.p.IndexOf(stop) < end {
+		start = s.p.IndexOf(stop)
 	}
 	stores := s.byBlock[block]
-	before, _ := slices.BinarySearchFunc(stores, end, func(store *Store, end int) int { return s.p.indexOf(store.At) - end })
+	before, _ := slices.BinarySearchFunc(stores, end, func(store *Store, end int) int { return s.p.IndexOf(store.At) - end })
 	var certain *Store
 	for _, store := range slices.Backward(stores[:before]) {
 		// The callees of one call may each store to the same place.
-		if s.p.indexOf(store.At) <= start || certain != nil && (store.At != certain.At || store.Place != certain.Place) {
+		if s.p.IndexOf(store.At) <= start || certain != nil && (store.At != certain.At || store.Place != certain.Place) {
 			break
 		}
 		if r.stores = append(r.stores, store); store.replaces(s.place) {

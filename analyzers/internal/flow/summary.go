@@ -2,12 +2,14 @@ package flow
 
 import (
 	"cmp"
+	"fmt"
 	"go/types"
 	"math"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -48,7 +50,7 @@ type source struct {
 	Copied     bool
 	Derived    bool
 	Literal    string
-	Where      Line
+	Where      ir.Line
 
 	mixed bool // computed by a library from all its arguments
 }
@@ -60,7 +62,7 @@ type storeSummary struct {
 	Cause       Cause
 	Certain     bool
 	Overwritten bool
-	Where       Line
+	Where       ir.Line
 	Sources     []source
 }
 
@@ -85,13 +87,14 @@ type requestSummary struct {
 	InPlace   bool
 	Copied    bool
 	Refreshed bool
-	Where     Line
+	Where     ir.Line
 }
 
 // A use is a summary with the arguments of one call.
 type use struct {
 	*summary
-	args []ssa.Value
+	args    []ssa.Value
+	library bool // the summary is from the tables
 }
 
 // summariesAt returns the summaries of what a call may run.
@@ -101,14 +104,14 @@ func (p *Package) summariesAt(site ssa.CallInstruction) []use {
 		return uses
 	}
 	if s := p.librarySummary(site); s != nil {
-		uses = []use{{s, library.Args(site.Common())}}
+		uses = []use{{s, library.Args(site.Common()), true}}
 	} else {
-		for _, call := range p.callees[site] {
+		for _, call := range p.Callees(site) {
 			// A callback differs from caller to caller, and a closure's effects
 			// are counted where it is passed.
 			if !call.Callback && call.Callee != nil {
-				if s := p.summaryOfCallee(call); s != nil {
-					uses = append(uses, use{s, call.Args})
+				for _, s := range p.summaries.At(call) {
+					uses = append(uses, use{summary: s, args: call.Args})
 				}
 			}
 		}
@@ -117,58 +120,85 @@ func (p *Package) summariesAt(site ssa.CallInstruction) []use {
 	return uses
 }
 
-func (p *Package) summaryOfCallee(call Call) *summary {
-	if call.Body != nil {
-		return p.summaryOf(call.Body)
-	}
-	s, ok := p.imported[call.Callee]
-	if !ok {
-		if s = new(summary); call.Callee.Pkg() == p.pass.Pkg || !p.pass.ImportObjectFact(call.Callee, s) {
-			s = nil
-		}
-		p.imported[call.Callee] = s
-	}
-	return s
-}
-
 // unresolved reports whether a call goes to code that the analysis would follow
 // if it knew which: a function value, or a project's interface.
 func (p *Package) unresolved(site ssa.CallInstruction) bool {
 	call := site.Common()
-	if _, builtin := call.Value.(*ssa.Builtin); builtin || len(p.summariesAt(site)) > 0 || slices.ContainsFunc(p.callees[site], Call.local) {
+	if _, builtin := call.Value.(*ssa.Builtin); builtin || len(p.summariesAt(site)) > 0 || slices.ContainsFunc(p.Callees(site), ir.Call.Local) {
 		return false
 	}
 	if call.IsInvoke() {
-		return p.inProject(call.Method)
+		return p.InProject(call.Method.Pkg())
 	}
-	return library.CalleeName(call) == "" || call.StaticCallee() == nil && len(p.callees[site]) > 0
+	return library.CalleeName(call) == "" || call.StaticCallee() == nil && len(p.Callees(site)) > 0
 }
 
-// summaryOf summarises a function of this package. A recursive call sees no
-// summary, which ends the recursion.
-func (p *Package) summaryOf(fn *ssa.Function) *summary {
-	if s, ok := p.summaries[fn]; ok {
-		return s
+// needs returns the functions that a walk in fn can lead into: its callees, and
+// those that bind the receivers of the method values that it calls.
+func (p *Package) needs(fn *ssa.Function) []*ssa.Function {
+	needed := p.DeclaredCallees(fn)
+	for call := range p.CallsWithin(fn) {
+		if len(call.Args) > 0 && !call.Callback && call.Args[0].Parent() != nil && ir.Outermost(call.Args[0].Parent()) != fn {
+			needed = append(needed, ir.Outermost(call.Args[0].Parent()))
+		}
 	}
-	p.summaries[fn] = nil
-	p.prepare(fn)
+	return needed
+}
+
+// summarize sums up a declared function with its closures.
+func (p *Package) summarize(fn *ssa.Function) *summary {
+	if p.effects[fn] != nil {
+		p.forget(fn)
+	}
+	for _, part := range ir.WithClosures(fn) {
+		p.effectsOf(part) // walks in any of them rely on the stores of all
+	}
 	p.allowance = stepsPerSummary * MaxSteps
-	defer func() { p.allowance = math.MaxInt }()
 	s := &summary{Stores: p.summariseStores(fn), Requests: p.summariseRequests(fn), Writes: p.effectsOf(fn).writes}
 	for i, result := range slices.Collect(fn.Signature.Results().Variables()) {
 		s.Results = append(s.Results, p.summariseResult(fn, i, result.Type()))
 	}
-	p.summaries[fn] = s
+	p.allowance, p.answers = math.MaxInt, map[question]answer{} // few are asked for again
 	return s
 }
 
-// prepare works out the effects of a function and its closures, which walks
-// in any of them rely on.
-func (p *Package) prepare(fn *ssa.Function) {
-	p.effectsOf(fn)
-	for _, closure := range fn.AnonFuncs {
-		p.prepare(closure)
+// forget drops what was learnt of a function from earlier summaries of its callees.
+func (p *Package) forget(fn *ssa.Function) {
+	for _, part := range ir.WithClosures(fn) {
+		delete(p.effects, part)
+		for instr := range ir.Instructions(part) {
+			if v, ok := instr.(ssa.Value); ok {
+				delete(p.places, v)
+			}
+			if site, ok := instr.(ssa.CallInstruction); ok {
+				delete(p.uses, site)
+			}
+		}
 	}
+}
+
+func (s *summary) claims() []string {
+	claims := []string{fmt.Sprint(s.Writes)}
+	add := func(about string, sources []source) {
+		for _, from := range sources {
+			from.Where = ""
+			claims = append(claims, fmt.Sprint(about, from))
+		}
+	}
+	for i, entries := range s.Results {
+		for _, e := range entries {
+			add(fmt.Sprint(i, e.Path), e.Sources)
+		}
+	}
+	for _, store := range s.Stores {
+		claims = append(claims, fmt.Sprint(store.key(), store.Certain))
+		add(fmt.Sprint(store.key()), store.Sources)
+	}
+	for _, request := range s.Requests {
+		request.Where = ""
+		claims = append(claims, fmt.Sprint(request))
+	}
+	return claims
 }
 
 func (p *Package) summariseResult(fn *ssa.Function, index int, t types.Type) []entry {
@@ -301,7 +331,7 @@ func (p *Package) Sent(instr ssa.Instruction) Writes {
 			writes |= use.Writes
 		}
 	}
-	for _, closure := range p.closuresRun[instr] {
+	for _, closure := range p.ClosuresRun(instr) {
 		writes |= p.effectsOf(closure).writes
 	}
 	return writes

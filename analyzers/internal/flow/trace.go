@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -41,7 +42,7 @@ func (p *Package) trace(origins []Origin, mode mode) []Origin {
 			return
 		}
 		if len(seen) >= MaxSteps && o.Value != nil && o.Value.Parent() != nil {
-			p.noteExhausted(Outermost(o.Value.Parent()))
+			p.NoteExhausted(ir.Outermost(o.Value.Parent()))
 			return
 		}
 		seen[o] = true
@@ -76,9 +77,9 @@ func (p *Package) trace(origins []Origin, mode mode) []Origin {
 func (p *Package) suppliers(o Origin) (onward []question, open bool) {
 	switch v := o.Value.(type) {
 	case *ssa.Parameter:
-		callers := p.callers[v.Parent()]
+		callers := p.Callers(v.Parent())
 		for _, call := range callers {
-			if q, ok := call.question(o); ok {
+			if q, ok := argument(call, o); ok {
 				onward = append(onward, q)
 			}
 		}
@@ -89,7 +90,7 @@ func (p *Package) suppliers(o Origin) (onward []question, open bool) {
 		return append(onward, wired...), len(wired) == 0
 	case *ssa.Global:
 		if rest, ok := o.Path.Cut("*"); ok {
-			for _, store := range p.assignments[v.Object()] {
+			for _, store := range p.Assignments(v.Object()) {
 				onward = append(onward, question{Ref: Ref{store.Val, rest}, at: store})
 			}
 		}
@@ -98,8 +99,8 @@ func (p *Package) suppliers(o Origin) (onward []question, open bool) {
 }
 
 // Passed takes the origin of a parameter one step on, to what one call passes.
-func (p *Package) Passed(call Call, param Origin) []Origin {
-	q, ok := call.question(param)
+func (p *Package) Passed(call ir.Call, param Origin) []Origin {
+	q, ok := argument(call, param)
 	if !ok {
 		return nil
 	}
@@ -110,11 +111,11 @@ func (p *Package) Passed(call Call, param Origin) []Origin {
 	return origins
 }
 
-func (c Call) question(param Origin) (question, bool) {
+func argument(c ir.Call, param Origin) (question, bool) {
 	arg := c.Arg(param.Param())
 	q := question{Ref: Ref{arg, param.Path}, at: c.Site}
 	// The receiver of a method value is bound in some other function.
-	if arg != nil && arg.Parent() != nil && Outermost(arg.Parent()) != Outermost(c.Site.Parent()) {
+	if arg != nil && arg.Parent() != nil && ir.Outermost(arg.Parent()) != ir.Outermost(c.Site.Parent()) {
 		q.at = nil
 	}
 	return q, arg != nil
@@ -135,14 +136,14 @@ func (p *Package) wiring(t types.Type, path Path) []question {
 		if path = path[len(step):]; strings.HasSuffix(string(path), "&") && !path.Indirect() {
 			break // the address of a field is not what the field holds
 		}
-		if field == nil || field.Pkg() != p.pass.Pkg || !IsReference(field.Type()) || len(p.assignments[field]) == 0 {
+		if field == nil || field.Pkg() != p.Types || !IsReference(field.Type()) || len(p.Assignments(field)) == 0 {
 			continue
 		}
 		// Where several places put an object in the field, each instance has its own.
-		if wired = nil; len(p.assignments[field]) > 1 && p.isObject(field.Type()) {
+		if wired = nil; len(p.Assignments(field)) > 1 && p.isObject(field.Type()) {
 			break
 		}
-		for _, store := range p.assignments[field] {
+		for _, store := range p.Assignments(field) {
 			wired = append(wired, question{Ref: Ref{store.Val, path}, at: store})
 		}
 	}
@@ -158,11 +159,11 @@ func (p *Package) CacheParam(o Origin) (Origin, bool) {
 	}
 	fn := param.Parent()
 	isReceiver := fn.Signature.Recv() != nil && param == fn.Params[0]
-	if !isReceiver && len(fn.Params) == 3 && len(p.callers[fn]) == 0 && p.isObject(param.Type()) && library.IsReconciler(fn.Name(), fn.Signature) {
+	if !isReceiver && len(fn.Params) == 3 && len(p.Callers(fn)) == 0 && p.isObject(param.Type()) && library.IsReconciler(fn.Name(), fn.Signature) {
 		o.Kind, o.Where = ClientRead, p.Where(param.Pos())
 		return o, true
 	}
-	lent := p.borrowers[fn] && !isReceiver && types.IsInterface(param.Type()) && !library.IsType(param.Type(), "context", "Context")
+	lent := p.BorrowsCache(fn) && !isReceiver && types.IsInterface(param.Type()) && !library.IsType(param.Type(), "context", "Context")
 	if !lent && (!library.IsEvent(param.Type()) || !strings.HasPrefix(string(o.Path), ".Object")) {
 		return o, false
 	}
@@ -172,7 +173,7 @@ func (p *Package) CacheParam(o Origin) (Origin, bool) {
 
 // SeesCache reports whether any value of the package can be a cache's memory.
 func (p *Package) SeesCache() bool {
-	if len(p.borrowers) > 0 {
+	if slices.ContainsFunc(p.Functions, p.BorrowsCache) {
 		return true
 	}
 	seen := map[*summary]bool{}
@@ -180,7 +181,7 @@ func (p *Package) SeesCache() bool {
 		if slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool { return library.IsEvent(param.Type()) }) {
 			return true
 		}
-		for _, site := range p.sites[fn] {
+		for _, site := range p.Calls(fn) {
 			for _, use := range p.summariesAt(site) {
 				if !seen[use.summary] && use.handsOutCache() {
 					return true

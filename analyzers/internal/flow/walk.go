@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -71,8 +72,8 @@ func (w *walk) firstVisit(s step) bool {
 	}
 	if w.p.allowance--; len(w.seen) == MaxSteps || w.p.allowance < 0 {
 		if w.exhausted == nil && s.Value.Parent() != nil {
-			w.exhausted = Outermost(s.Value.Parent())
-			w.p.noteExhausted(w.exhausted)
+			w.exhausted = ir.Outermost(s.Value.Parent())
+			w.p.NoteExhausted(w.exhausted)
 		}
 		return false
 	}
@@ -126,8 +127,8 @@ func (w *walk) followStores(ref Ref, at ssa.Instruction, t trail) bool {
 			w.intoStore(store, "", store.Inner, w.enterPart(t, part))
 		}
 	}
-	if fn := at.Parent(); open && fn != ref.Value.Parent() && len(w.p.runSites[fn]) > 0 {
-		for _, site := range w.p.runSites[fn] {
+	if fn := at.Parent(); open && fn != ref.Value.Parent() && len(w.p.RunSites(fn)) > 0 {
+		for _, site := range w.p.RunSites(fn) {
 			w.followAtClosure(ref, site, t)
 		}
 		return false
@@ -200,7 +201,7 @@ func (w *walk) followDefinition(v ssa.Value, path Path, t trail) {
 		w.follow(from.Value, from.Path.Append(path), definition, t)
 		return
 	}
-	if call, index := CallOf(v); call != nil {
+	if call, index := ir.CallOf(v); call != nil {
 		w.followCall(call, index, path, t)
 		return
 	}
@@ -208,7 +209,7 @@ func (w *walk) followDefinition(v ssa.Value, path Path, t trail) {
 	switch v := v.(type) {
 	case *ssa.Phi:
 		for i, edge := range v.Edges {
-			w.follow(edge, path, last(v.Block().Preds[i]), t)
+			w.follow(edge, path, ir.Last(v.Block().Preds[i]), t)
 		}
 		return
 	case *ssa.Parameter:
@@ -285,8 +286,8 @@ func (w *walk) intoOperand(v ssa.Value, path Path, at ssa.Instruction, t trail) 
 // followClosureParameter goes on at the calls of a closure in its own function.
 func (w *walk) followClosureParameter(param *ssa.Parameter, path Path, t trail) bool {
 	closure := param.Parent()
-	calls := w.p.callers[closure]
-	if len(calls) == 0 || slices.ContainsFunc(calls, func(c Call) bool { return !c.local() }) {
+	calls := w.p.Callers(closure)
+	if len(calls) == 0 || slices.ContainsFunc(calls, func(c ir.Call) bool { return !c.Local() }) {
 		return false
 	}
 	for _, call := range calls {
@@ -313,5 +314,3 @@ func (w *walk) emit(origin Origin, t trail) {
 		w.origins = append(w.origins, origin)
 	}
 }
-
-func last(block *ssa.BasicBlock) ssa.Instruction { return block.Instrs[len(block.Instrs)-1] }

@@ -13,8 +13,8 @@ func (w *walk) followCall(call *ssa.Call, index int, path Path, t trail) {
 		return
 	}
 	followed := false
-	for _, target := range w.p.callees[call] {
-		if target.local() {
+	for _, target := range w.p.Callees(call) {
+		if target.Local() {
 			followed = true
 			for _, ret := range w.p.Exits(target.Body) {
 				w.follow(ret.Results[index], path, ret, t)
@@ -22,7 +22,9 @@ func (w *walk) followCall(call *ssa.Call, index int, path Path, t trail) {
 		}
 	}
 	for _, use := range w.p.summariesAt(call) {
-		if index < len(use.Results) && len(use.Results[index]) > 0 {
+		if use.Results == nil && !use.library && !library.IsError(call.Call.Signature().Results().At(index).Type()) {
+			followed = true // a recursive call of which nothing is known yet
+		} else if index < len(use.Results) && len(use.Results[index]) > 0 {
 			followed = true
 			w.intoValue(w.p.describing(use.Results[index], call.Call.Signature().Results().At(index).Type(), path), use.args, call, path, t)
 		}
@@ -107,10 +109,4 @@ func (w *walk) intoSources(sources []source, args []ssa.Value, site ssa.Instruct
 			}
 		}
 	}
-}
-
-// LeavesPackage reports whether a call names a function of another package.
-func (p *Package) LeavesPackage(site ssa.Instruction) bool {
-	callee := library.Callee(site.(ssa.CallInstruction).Common())
-	return callee != nil && callee.Pkg() != p.pass.Pkg
 }

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 )
 
 // An Edit is an assignment to a part of an object.
@@ -148,7 +149,7 @@ func (s *search) enterCallees(store *flow.Store, fr frame, outer []frame) bool {
 
 // enterMaker goes into the function that returned the object.
 func (s *search) enterMaker(fr frame, outer []frame) {
-	site, index := flow.CallOf(fr.place.Root)
+	site, index := ir.CallOf(fr.place.Root)
 	if site == nil || fr.place.Path != "" {
 		return
 	}
@@ -158,7 +159,7 @@ func (s *search) enterMaker(fr frame, outer []frame) {
 			continue
 		}
 		for _, ret := range s.f.Exits(call.Body) {
-			s.enter(call.Body, frame{place: s.f.PlaceOf(flow.Returned(ret, index)), part: fr.part}, append(outer, fr), ret)
+			s.enter(call.Body, frame{place: s.f.PlaceOf(ir.Returned(ret, index)), part: fr.part}, append(outer, fr), ret)
 		}
 	}
 }

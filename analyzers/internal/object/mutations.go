@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -59,7 +60,7 @@ func goesToImitation(f *flow.Package, mutate ssa.Value) bool {
 // mutated returns where a mutate function has the live object. Away from the
 // call that reads it, that is the outside object that the function changes most.
 func mutated(f *flow.Package, fn *ssa.Function, given ssa.Value) (live flow.Place, ok bool) {
-	if given != nil && given.Parent() != nil && fn.Parent() != nil && flow.Outermost(given.Parent()) == flow.Outermost(fn) {
+	if given != nil && given.Parent() != nil && fn.Parent() != nil && ir.Outermost(given.Parent()) == ir.Outermost(fn) {
 		return f.PlaceOf(given), true
 	}
 	changes := map[flow.Place]int{}

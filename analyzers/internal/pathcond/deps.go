@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 )
@@ -187,7 +188,7 @@ func (s *slice) definition(place flow.Place, m readMode) {
 	case *ssa.BinOp:
 		s.operation(v, m)
 	case *ssa.Call, *ssa.Extract:
-		if call, index := flow.CallOf(v); call != nil {
+		if call, index := ir.CallOf(v); call != nil {
 			s.call(call, index, m)
 		} else if _, assertion := v.(*ssa.Extract).Tuple.(*ssa.TypeAssert); !assertion {
 			s.value(v.(*ssa.Extract).Tuple, "", m)
@@ -262,13 +263,13 @@ func (s *slice) withinOneObject(op *ssa.BinOp) bool {
 func (s *slice) result(fn *ssa.Function, index int) {
 	exits := s.p.flow.Exits(fn)
 	if library.IsBool(fn.Signature.Results().At(index).Type()) {
-		exits = flow.Returns(fn) // "false, and here is why" is an answer too
+		exits = ir.Returns(fn) // "false, and here is why" is an answer too
 	}
 	for _, ret := range exits {
 		if len(exits) > 1 {
 			s.tests(ret, nil)
 		}
-		result := flow.Returned(ret, index)
+		result := ir.Returned(ret, index)
 		s.value(result, "", readMode{Presence: holdsObjects(result.Type())})
 	}
 }

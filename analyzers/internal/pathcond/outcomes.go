@@ -7,13 +7,14 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 )
 
 // ErrorTest returns the error that a branch tests, or nil, and whether it is
 // known to be an error on this outcome.
-func ErrorTest(b flow.Branch) (err ssa.Value, failed bool) {
+func ErrorTest(b ir.Branch) (err ssa.Value, failed bool) {
 	if tested, isNil := b.NilTest(); tested != nil && library.IsError(tested.Type()) {
 		return tested, !isNil
 	}
@@ -25,7 +26,7 @@ func ErrorTest(b flow.Branch) (err ssa.Value, failed bool) {
 
 // Failed reports whether at runs only if the call returned an error.
 func (p *Package) Failed(call, at ssa.Instruction) bool {
-	return slices.ContainsFunc(p.flow.DominatingConds(at), func(b flow.Branch) bool {
+	return slices.ContainsFunc(p.flow.DominatingConds(at), func(b ir.Branch) bool {
 		err, failed := ErrorTest(b)
 		return failed && slices.ContainsFunc(p.resultsIn(err, b.If), func(made ssa.Instruction) bool { return made == call })
 	})
@@ -33,7 +34,7 @@ func (p *Package) Failed(call, at ssa.Instruction) bool {
 
 // AfterNotFound reports whether at runs only if something was not found.
 func (p *Package) AfterNotFound(at ssa.Instruction) bool {
-	return slices.ContainsFunc(p.flow.DominatingConds(at), func(b flow.Branch) bool {
+	return slices.ContainsFunc(p.flow.DominatingConds(at), func(b ir.Branch) bool {
 		call, ok := b.Cond.(*ssa.Call)
 		return ok && b.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsNotFound"
 	})
@@ -86,7 +87,7 @@ func IsEmpty(c *ssa.Const) bool {
 }
 
 // Emptied returns the value that is nil, "" or of no length on this outcome, or nil.
-func Emptied(b flow.Branch) ssa.Value {
+func Emptied(b ir.Branch) ssa.Value {
 	test, ok := b.Cond.(*ssa.BinOp)
 	if !ok {
 		return nil
@@ -146,7 +147,7 @@ func (p *Package) Conditions(edit object.Edit) []Reading {
 	return readings
 }
 
-func avoidsQuietly(test flow.Branch) bool {
+func avoidsQuietly(test ir.Branch) bool {
 	other := Otherwise(test)
 	if len(other.Preds) > 1 {
 		return true
@@ -155,7 +156,7 @@ func avoidsQuietly(test flow.Branch) bool {
 	if !ok || len(ret.Results) == 0 {
 		return true
 	}
-	result := flow.Returned(ret, len(ret.Results)-1)
+	result := ir.Returned(ret, len(ret.Results)-1)
 	_, isNil := result.(*ssa.Const)
 	return isNil || !library.IsError(result.Type())
 }

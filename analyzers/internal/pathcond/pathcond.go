@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -36,7 +37,7 @@ type Package struct {
 	flow    *flow.Package
 	answers map[*ssa.Function]*answers
 	foreign map[*types.Func]*answers
-	tests   map[*ssa.BasicBlock][]flow.Branch
+	tests   map[*ssa.BasicBlock][]ir.Branch
 	deps    map[ssa.Value]CondDeps
 	stores  map[*ssa.Function]map[ssa.Value][]*flow.Store
 	state   map[types.Object]bool // fields and variables that change as the program runs
@@ -53,7 +54,7 @@ func run(pass *analysis.Pass) (any, error) {
 		flow:    f,
 		answers: map[*ssa.Function]*answers{},
 		foreign: map[*types.Func]*answers{},
-		tests:   map[*ssa.BasicBlock][]flow.Branch{},
+		tests:   map[*ssa.BasicBlock][]ir.Branch{},
 		deps:    map[ssa.Value]CondDeps{},
 		stores:  map[*ssa.Function]map[ssa.Value][]*flow.Store{},
 		state:   map[types.Object]bool{},

@@ -5,17 +5,17 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 )
 
 // Tests returns the outcomes that decide whether instr runs when nothing fails.
 // It leaves out those that only choose which errors can happen on the way.
-func (p *Package) Tests(instr ssa.Instruction) []flow.Branch {
+func (p *Package) Tests(instr ssa.Instruction) []ir.Branch {
 	target := instr.Block()
 	tests, ok := p.tests[target]
 	if !ok {
 		way := p.wayTo(instr)
-		tests = slices.DeleteFunc(slices.Clone(p.flow.ControlDeps(instr)), func(b flow.Branch) bool {
+		tests = slices.DeleteFunc(slices.Clone(p.flow.ControlDeps(instr)), func(b ir.Branch) bool {
 			tested, _ := ErrorTest(b)
 			return tested != nil || !way(edge{b.If.Block(), b.Taken()}) || !p.avoids(edge{b.If.Block(), Otherwise(b)}, way)
 		})
@@ -26,7 +26,7 @@ func (p *Package) Tests(instr ssa.Instruction) []flow.Branch {
 }
 
 // Otherwise returns the block that the other outcome leads to.
-func Otherwise(b flow.Branch) *ssa.BasicBlock {
+func Otherwise(b ir.Branch) *ssa.BasicBlock {
 	b.Truth = !b.Truth
 	return b.Taken()
 }
@@ -69,7 +69,7 @@ func (p *Package) avoids(outcome edge, way func(edge) bool) bool {
 	for pending := []*ssa.BasicBlock{start}; len(pending) > 0; pending = pending[1:] {
 		for i, next := range pending[0].Succs {
 			if len(pending[0].Succs) == 2 {
-				if _, failed := ErrorTest(flow.BranchTo(pending[0], i)); failed || p.fails(next) {
+				if _, failed := ErrorTest(ir.BranchTo(pending[0], i)); failed || p.fails(next) {
 					continue
 				}
 			}

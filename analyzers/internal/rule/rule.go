@@ -17,6 +17,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/directive"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -129,7 +130,7 @@ func (p *Pass) Suppressed(pos token.Pos) bool {
 // SuppressedInHelper reports whether a comment suppresses this rule at the
 // line of a helper, in whichever package. It serves the rules that
 // learn of helpers from the flow analysis and have no fact of their own to cancel.
-func (p *Pass) SuppressedInHelper(where flow.Line) bool {
+func (p *Pass) SuppressedInHelper(where ir.Line) bool {
 	return p.ignores.Accept(p.name, string(where))
 }
 
@@ -137,7 +138,7 @@ func (p *Pass) SuppressedInHelper(where flow.Line) bool {
 // to a parameter, so that a suppression there counts as used.
 func (p *Pass) OfferToCallers(instr ssa.Instruction, origins []flow.Origin) {
 	if slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Param() != nil }) {
-		p.Suppressed(flow.Pos(instr))
+		p.Suppressed(ir.Pos(instr))
 	}
 }
 

@@ -10,14 +10,14 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
 // File returns the file that holds pos, or nil if it is not one to report on.
 func (p *Pass) File(pos token.Pos) *ast.File {
 	for _, file := range p.Files {
-		if file.FileStart <= pos && pos < file.FileEnd && flow.IsEvidence(p.Fset, file) {
+		if file.FileStart <= pos && pos < file.FileEnd && ir.IsEvidence(p.Fset, file) {
 			return file
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
@@ -20,7 +21,7 @@ func List(words []string) string {
 // for a message.
 func (p *Pass) StoreName(store *flow.Store) string {
 	var target ast.Expr
-	for _, node := range p.Enclosing(flow.Pos(store.Inner)) {
+	for _, node := range p.Enclosing(ir.Pos(store.Inner)) {
 		if assignment, ok := node.(*ast.AssignStmt); ok && store.Value != nil {
 			target = assignment.Lhs[0]
 			break

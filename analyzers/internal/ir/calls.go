@@ -1,8 +1,8 @@
-package flow
+package ir
 
 import (
-	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 	"strings"
 
@@ -54,8 +54,8 @@ func passedThrough(v ssa.Value) bool {
 	return false
 }
 
-// local reports whether a function calls a closure of its own.
-func (c Call) local() bool {
+// Local reports whether a function calls a closure of its own.
+func (c Call) Local() bool {
 	return c.Body != nil && c.Body.Parent() != nil && !c.Callback && Outermost(c.Body) == Outermost(c.Site.Parent())
 }
 
@@ -78,11 +78,6 @@ func (p *Package) Callees(site ssa.CallInstruction) []Call { return p.callees[si
 // Callers returns the calls of fn in this package.
 func (p *Package) Callers(fn *ssa.Function) []Call { return p.callers[fn] }
 
-// RunSites returns where a closure runs, as seen from the function that makes
-// it: the calls of it, the calls that it is passed to, and the exits if it is
-// deferred. Where it is stored or returned, that instruction stands in.
-func (p *Package) RunSites(closure *ssa.Function) []ssa.Instruction { return p.runSites[closure] }
-
 // ExportedAs returns the objects by which other packages can call fn: its own, and
 // the methods of this package's interfaces that it implements. Its own
 // comes first.
@@ -92,17 +87,6 @@ func (p *Package) ExportedAs(fn *ssa.Function) []*types.Func {
 		return nil
 	}
 	return append([]*types.Func{declared}, p.implemented[fn]...)
-}
-
-// FunctionsIn returns the functions of this package that a value may hold.
-func (p *Package) FunctionsIn(v ssa.Value) []*ssa.Function {
-	var bodies []*ssa.Function
-	for _, held := range p.functionValues(v) {
-		if held.body != nil {
-			bodies = append(bodies, held.body)
-		}
-	}
-	return bodies
 }
 
 // index makes the tables that need nothing but the instructions.
@@ -144,7 +128,7 @@ func (p *Package) indexInstruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case ssa.CallInstruction:
 		p.sites[instr.Parent()] = append(p.sites[instr.Parent()], instr)
-		body := p.bodyOf(library.Callee(instr.Common()))
+		body := p.BodyOf(library.Callee(instr.Common()))
 		if request := library.Classify(instr.Common()); request.Verb != library.None && (body == nil || mayBeClient(body)) {
 			p.clientCalls[instr] = request
 		}
@@ -160,7 +144,7 @@ func (p *Package) indexInstruction(instr ssa.Instruction) {
 		}
 	case *ssa.MakeInterface:
 		p.noteConversion(instr)
-		if named := library.Named(instr.X.Type()); named != nil && named.Obj().Pkg() != p.pass.Pkg && p.inProject(named.Obj()) {
+		if named := library.Named(instr.X.Type()); named != nil && named.Obj().Pkg() != p.Types && p.InProject(named.Obj().Pkg()) {
 			p.addConcrete(named)
 		}
 	case *ssa.Store:
@@ -183,18 +167,8 @@ func mayBeClient(method *ssa.Function) bool {
 	return false
 }
 
-// variableAt returns the struct field or package variable at an address, or nil.
-func variableAt(address ssa.Value) types.Object {
-	switch address := address.(type) {
-	case *ssa.FieldAddr:
-		return library.FieldOf(address.X.Type(), address.Field)
-	case *ssa.Global:
-		return address.Object()
-	}
-	return nil
-}
-
-func (p *Package) bodyOf(fn *types.Func) *ssa.Function {
+// BodyOf returns the body of a function of this package, or nil.
+func (p *Package) BodyOf(fn *types.Func) *ssa.Function {
 	if fn == nil {
 		return nil
 	}
@@ -205,7 +179,7 @@ func (p *Package) resolveCall(site ssa.CallInstruction) []Call {
 	common := site.Common()
 	args := library.Args(common)
 	if callee := library.Callee(common); callee != nil {
-		return p.dispatch(Call{Site: site, Callee: callee, Body: p.bodyOf(callee), Args: args}, common.Value.Type())
+		return p.dispatch(Call{Site: site, Callee: callee, Body: p.BodyOf(callee), Args: args}, common.Value.Type())
 	}
 	var calls []Call
 	values := p.functionValues(common.Value)
@@ -222,144 +196,66 @@ func (p *Package) resolveCall(site ssa.CallInstruction) []Call {
 // dispatch adds the implementations to a call of an interface method.
 func (p *Package) dispatch(call Call, receiver types.Type) []Call {
 	calls := []Call{call}
-	if !call.Site.Common().IsInvoke() || !p.inProject(call.Callee) || p.ClientCall(call.Site).Verb != library.None {
+	if !call.Site.Common().IsInvoke() || !p.InProject(call.Callee.Pkg()) || p.ClientCall(call.Site).Verb != library.None {
 		return calls
 	}
 	for _, method := range p.implementations(receiver, call.Callee) {
-		calls = append(calls, Call{Site: call.Site, Callee: method, Body: p.bodyOf(method), Args: call.Args})
+		calls = append(calls, Call{Site: call.Site, Callee: method, Body: p.BodyOf(method), Args: call.Args})
 	}
 	return calls
 }
 
-// inProject reports whether a declaration is neither the standard
+// InProject reports whether a package is neither the standard
 // library's nor one that the tables describe.
-func (p *Package) inProject(obj types.Object) bool {
-	path := library.PathOf(obj)
+func (p *Package) InProject(pkg *types.Package) bool {
+	if pkg == nil {
+		return false
+	}
+	path := library.Unvendored(pkg.Path())
 	first, _, _ := strings.Cut(path, "/")
-	own, _, _ := strings.Cut(p.pass.Pkg.Path(), "/")
+	own, _, _ := strings.Cut(p.Types.Path(), "/")
 	return (first == own || strings.Contains(first, ".")) && !library.Described(path) && !strings.HasPrefix(path, "github.com/go-logr/")
 }
 
-// A functionValue is a function that a value may hold.
-type functionValue struct {
-	declared *types.Func
-	body     *ssa.Function
-	receiver ssa.Value // of a method value
-	callback bool
+// ClientCall returns the request that a call makes through a Kubernetes client.
+func (p *Package) ClientCall(site ssa.CallInstruction) library.Call {
+	return p.clientCalls[site]
 }
 
-func (p *Package) functionValues(v ssa.Value) []functionValue {
-	var held []functionValue
-	seen := map[ssa.Value]bool{}
-	var visit func(v ssa.Value, callback bool)
-	add := func(fn *ssa.Function, bindings []ssa.Value, callback bool) {
-		value := functionValue{body: fn, callback: callback}
-		if fn.Parent() == nil {
-			declared, ok := fn.Object().(*types.Func)
-			if !ok {
-				return
-			}
-			value.declared, value.body = declared.Origin(), p.bodyOf(declared)
-			if len(bindings) == 1 {
-				value.receiver = bindings[0]
-			}
-		}
-		held = append(held, value)
-	}
-	visit = func(v ssa.Value, callback bool) {
-		if v = library.Unwrap(v); seen[v] {
-			return
-		}
-		seen[v] = true
-		switch v := v.(type) {
-		case *ssa.Function:
-			add(v, nil, callback)
-		case *ssa.MakeClosure:
-			add(v.Fn.(*ssa.Function), v.Bindings, callback)
-		default:
-			_, passed := v.(*ssa.Parameter)
-			for _, from := range p.functionSources(v) {
-				visit(from, callback || passed)
-			}
-		}
-	}
-	visit(v, false)
-	return held
+// LeavesPackage reports whether a call names a function of another package.
+func (p *Package) LeavesPackage(site ssa.Instruction) bool {
+	callee := library.Callee(site.(ssa.CallInstruction).Common())
+	return callee != nil && callee.Pkg() != p.Types
 }
 
-// functionSources takes one step back from a function value, with no regard to
-// order. The call graph comes first, so it cannot use Origins.
-func (p *Package) functionSources(v ssa.Value) []ssa.Value {
-	var sources []ssa.Value
-	switch v := v.(type) {
-	case *ssa.Phi:
-		return v.Edges
-	case *ssa.Parameter:
-		i := slices.Index(v.Parent().Params, v)
-		for _, site := range p.staticSites[v.Parent()] {
-			sources = append(sources, library.Args(site.Common())[i])
-		}
-	case *ssa.Field:
-		for _, store := range p.assignments[library.FieldOf(v.X.Type(), v.Field)] {
-			sources = append(sources, store.Val)
-		}
-	case *ssa.UnOp:
-		if v.Op != token.MUL {
-			return nil
-		}
-		if element, ok := v.X.(*ssa.IndexAddr); ok {
-			return library.Elements(element.X)
-		}
-		if variable, ok := p.resolve(Ref{Value: v.X}).Value.(*ssa.Alloc); ok {
-			for _, user := range p.variableUsers(variable) {
-				if store, ok := user.(*ssa.Store); ok {
-					sources = append(sources, store.Val)
-				}
-			}
-		}
-		for _, store := range p.assignments[variableAt(v.X)] {
-			sources = append(sources, store.Val)
-		}
-	default:
-		if call, index := CallOf(v); call != nil {
-			if body := p.bodyOf(library.Callee(&call.Call)); body != nil {
-				for _, ret := range Returns(body) {
-					sources = append(sources, ret.Results[index])
-				}
-			}
-		}
-	}
-	return sources
+// Declared returns the Functions that are not closures.
+func (p *Package) Declared() []*ssa.Function {
+	return slices.DeleteFunc(slices.Clone(p.Functions), func(fn *ssa.Function) bool { return fn.Parent() != nil })
 }
 
-func (p *Package) runSitesOf(closure ssa.Value) []ssa.Instruction {
-	var sites []ssa.Instruction
-	for _, user := range *closure.Referrers() {
-		switch user := user.(type) {
-		case *ssa.ChangeType:
-			sites = append(sites, p.runSitesOf(user)...)
-		case *ssa.Defer:
-			for _, block := range user.Parent().Blocks {
-				for _, instr := range block.Instrs {
-					if _, exit := instr.(*ssa.RunDefers); exit && user.Block().Dominates(block) {
-						sites = append(sites, instr)
+// DeclaredCallees returns the declared functions of this package that fn or its
+// closures call, other than as callbacks.
+func (p *Package) DeclaredCallees(fn *ssa.Function) []*ssa.Function {
+	var callees []*ssa.Function
+	for call := range p.CallsWithin(fn) {
+		if call.Body != nil && call.Body.Parent() == nil && !call.Callback {
+			callees = append(callees, call.Body)
+		}
+	}
+	return callees
+}
+
+// CallsWithin yields the edges from a function and its closures.
+func (p *Package) CallsWithin(fn *ssa.Function) iter.Seq[Call] {
+	return func(yield func(Call) bool) {
+		for _, caller := range WithClosures(fn) {
+			for _, site := range p.sites[caller] {
+				for _, call := range p.callees[site] {
+					if !yield(call) {
+						return
 					}
 				}
 			}
-		case *ssa.Store:
-			variable, ok := user.Addr.(*ssa.Alloc)
-			if !ok || p.soleStore(variable) == nil {
-				sites = append(sites, user)
-				continue
-			}
-			for _, load := range *variable.Referrers() {
-				if load, ok := load.(*ssa.UnOp); ok {
-					sites = append(sites, p.runSitesOf(load)...)
-				}
-			}
-		default:
-			sites = append(sites, user)
 		}
 	}
-	return sites
 }

@@ -1,4 +1,4 @@
-package flow
+package ir
 
 import (
 	"fmt"
@@ -20,8 +20,8 @@ func (l Line) String() string { return string(l[strings.LastIndexByte(string(l),
 
 // Where returns the line of a position in this package.
 func (p *Package) Where(pos token.Pos) Line {
-	position := p.pass.Fset.Position(pos)
-	return Line(fmt.Sprintf("%s/%s:%d", p.pass.Pkg.Path(), filepath.Base(position.Filename), position.Line))
+	position := p.Fset.Position(pos)
+	return Line(fmt.Sprintf("%s/%s:%d", p.Types.Path(), filepath.Base(position.Filename), position.Line))
 }
 
 // Pos returns the position of an instruction, or of the nearest one before it

@@ -1,4 +1,4 @@
-package flow
+package ir
 
 import (
 	"go/types"
@@ -9,13 +9,6 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
-// drives is a fact on an interface method that a controller's loop calls, and
-// on a function that takes a callback for such a loop.
-type drives struct{}
-
-func (*drives) AFact()         {}
-func (*drives) String() string { return "drives" }
-
 // OnReconcilePath reports whether a controller runs fn over and over: a
 // reconciler, a work queue's worker, an event handler or a periodic loop of
 // this package reaches it.
@@ -24,16 +17,29 @@ func (p *Package) OnReconcilePath(fn *ssa.Function) bool { return p.reconciling[
 // RunsOnce reports whether only a program's start leads to fn: main, or the
 // Start of one of a manager's Runnables.
 func (p *Package) RunsOnce(fn *ssa.Function) bool {
-	fn = Outermost(fn)
-	once, ok := p.once[fn]
-	if !ok {
-		p.once[fn] = false
-		starts := fn.Name() == "main" || fn.Name() == "Start" && fn.Signature.Recv() != nil
-		once = !p.reconciling[fn] && !slices.ContainsFunc(fn.AnonFuncs, p.OnReconcilePath) && (starts || len(p.ExportedAs(fn)) == 0 && len(p.callers[fn]) > 0 &&
-			!slices.ContainsFunc(p.callers[fn], func(call Call) bool { return !p.RunsOnce(call.Site.Parent()) }))
-		p.once[fn] = once
+	if p.repeated == nil {
+		p.repeated = map[*ssa.Function]bool{}
+		for _, fn := range p.Functions {
+			calledElsewhere := len(p.ExportedAs(fn)) > 0 || len(p.callers[fn]) == 0
+			if fn.Parent() == nil && (p.reconciling[fn] || slices.ContainsFunc(fn.AnonFuncs, p.OnReconcilePath) || calledElsewhere && !starts(fn)) {
+				p.markRepeated(fn)
+			}
+		}
 	}
-	return once
+	return !p.repeated[Outermost(fn)]
+}
+
+func starts(fn *ssa.Function) bool {
+	return fn.Name() == "main" || fn.Name() == "Start" && fn.Signature.Recv() != nil
+}
+
+func (p *Package) markRepeated(fn *ssa.Function) {
+	p.repeated[fn] = true
+	for call := range p.CallsWithin(fn) {
+		if callee := call.Body; callee != nil && callee.Parent() == nil && !p.repeated[callee] && !starts(callee) {
+			p.markRepeated(callee)
+		}
+	}
 }
 
 // InReconciler reports whether fn is on a reconcile path or is a method of a
@@ -105,13 +111,14 @@ func (p *Package) findControllers() {
 		if library.IsReconciler(fn.Name(), fn.Signature) {
 			p.Controllers = append(p.Controllers, fn)
 		}
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				p.Controllers = append(p.Controllers, p.controllersAt(instr)...)
-			}
+		for instr := range Instructions(fn) {
+			p.Controllers = append(p.Controllers, p.controllersAt(instr)...)
 		}
 	}
 	p.Controllers = append(p.Controllers, p.drivenImplementations()...)
+	for _, fn := range p.Controllers {
+		p.controllers[fn] = true
+	}
 	// Callbacks that a reconcile path calls are on it, wherever they were made.
 	for pending := p.Controllers; len(pending) > 0; {
 		reached := p.Reachable(pending...)
@@ -122,7 +129,7 @@ func (p *Package) findControllers() {
 		for _, fn := range reached {
 			for _, site := range p.sites[fn] {
 				for _, call := range p.callees[site] {
-					if call.Body != nil && !p.reconciling[call.Body] && (p.isController(fn) || len(p.callees[site]) == 1 || !isParameter(site.Common().Value)) {
+					if call.Body != nil && !p.reconciling[call.Body] && (p.IsController(fn) || len(p.callees[site]) == 1 || !isParameter(site.Common().Value)) {
 						pending = append(pending, call.Body)
 					}
 				}
@@ -136,7 +143,11 @@ func isParameter(v ssa.Value) bool {
 	return ok
 }
 
-func (p *Package) isController(fn *ssa.Function) bool { return slices.Contains(p.Controllers, fn) }
+// IsController reports whether fn is one of the Controllers.
+func (p *Package) IsController(fn *ssa.Function) bool { return p.controllers[fn] }
+
+// BorrowsCache reports whether an informer calls fn with the objects of its cache.
+func (p *Package) BorrowsCache(fn *ssa.Function) bool { return p.borrowers[fn] }
 
 // controllersAt returns the functions that an instruction makes a controller's.
 func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
@@ -156,7 +167,7 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 		}
 	case *ssa.MakeInterface:
 		if name := library.JobMethod(instr.Type()); name != "" {
-			if job := p.bodyOf(library.Method(instr.X.Type(), name)); job != nil {
+			if job := p.BodyOf(library.Method(instr.X.Type(), name)); job != nil {
 				controllers = append(controllers, job)
 			}
 		}
@@ -200,22 +211,16 @@ func (p *Package) lendCache(handler ssa.Value) {
 	}
 }
 
-// IsFunction reports whether t is a function type.
-func IsFunction(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Signature)
-	return ok
-}
-
 func (p *Package) isDriver(fn *types.Func) bool {
-	return fn.Pkg() != nil && fn.Pkg() != p.pass.Pkg && p.pass.ImportObjectFact(fn, new(drives))
+	return fn.Pkg() != nil && fn.Pkg() != p.Types && p.drives(fn)
 }
 
 // drivenImplementations returns the methods that an imported controller calls
 // through one of its interfaces.
 func (p *Package) drivenImplementations() []*ssa.Function {
 	var methods []*ssa.Function
-	for _, imported := range p.pass.Pkg.Imports() {
-		if !p.pass.ImportPackageFact(imported, new(examined)) {
+	for _, imported := range p.Types.Imports() {
+		if !p.InProject(imported) {
 			continue
 		}
 		for _, named := range declaredTypes(imported) {
@@ -228,7 +233,7 @@ func (p *Package) drivenImplementations() []*ssa.Function {
 					continue
 				}
 				for _, method := range p.implementations(named, abstract) {
-					if body := p.bodyOf(method); body != nil {
+					if body := p.BodyOf(method); body != nil {
 						methods = append(methods, body)
 						p.drivers[body] = append(p.drivers[body], abstract)
 					}
@@ -241,37 +246,3 @@ func (p *Package) drivenImplementations() []*ssa.Function {
 
 // Drivers returns the methods of imported interfaces through which a controller calls fn.
 func (p *Package) Drivers(fn *ssa.Function) []*types.Func { return p.drivers[fn] }
-
-// exportDrivers tells other packages which of their methods and callbacks this
-// package's controllers will run.
-func (p *Package) exportDrivers() {
-	for _, fn := range p.Functions {
-		if !p.reconciling[fn] {
-			continue
-		}
-		for _, site := range p.sites[fn] {
-			call := site.Common()
-			if call.IsInvoke() && call.Method.Pkg() == p.pass.Pkg && call.Method.Exported() {
-				p.pass.ExportObjectFact(call.Method.Origin(), new(drives))
-			} else if call.StaticCallee() == nil && !call.IsInvoke() {
-				p.exportCallbackTakers(site)
-			}
-		}
-	}
-}
-
-// exportCallbackTakers marks the exported functions that supply the function
-// value that a controller calls at site.
-func (p *Package) exportCallbackTakers(site ssa.CallInstruction) {
-	if _, builtin := site.Common().Value.(*ssa.Builtin); builtin {
-		return
-	}
-	for _, o := range p.Trace(site.Common().Value, "", site) {
-		// A helper that runs its callback at once does so as often as it is called.
-		if param := o.Param(); param != nil && o.Path == "" && (!p.reconciling[param.Parent()] || p.isController(param.Parent())) {
-			for _, name := range p.ExportedAs(param.Parent()) {
-				p.pass.ExportObjectFact(name, new(drives))
-			}
-		}
-	}
-}

@@ -1,14 +1,11 @@
-package flow
+package ir
 
 import (
 	"go/token"
 	"math/big"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
 // A Branch is one outcome of a test. Negations are folded into Truth.
@@ -29,11 +26,12 @@ func (b Branch) Taken() *ssa.BasicBlock {
 // BranchTo returns the outcome that leads from a block that ends in a test to
 // its successor of that index.
 func BranchTo(block *ssa.BasicBlock, successor int) Branch {
-	test := last(block).(*ssa.If)
-	return outcome(test, test.Cond, successor == 0)
+	test := Last(block).(*ssa.If)
+	return Outcome(test, test.Cond, successor == 0)
 }
 
-func outcome(test *ssa.If, cond ssa.Value, truth bool) Branch {
+// Outcome returns the outcome of a test on which cond has the given truth.
+func Outcome(test *ssa.If, cond ssa.Value, truth bool) Branch {
 	branch := Branch{test, cond, truth}
 	for not, ok := branch.Cond.(*ssa.UnOp); ok && not.Op == token.NOT; not, ok = branch.Cond.(*ssa.UnOp) {
 		branch.Cond, branch.Truth = not.X, !branch.Truth
@@ -59,44 +57,26 @@ func (b Branch) NilTest() (v ssa.Value, isNil bool) {
 // DominatingConds returns the outcomes that every way to instr has taken, innermost first.
 func (p *Package) DominatingConds(instr ssa.Instruction) []Branch {
 	var branches []Branch
-	for block := instr.Block(); block != nil; block = block.Idom() {
-		if branch, ok := entryBranch(block); ok {
-			branches = append(branches, branch)
-		}
+	for block := p.lastDecided(instr.Block()); block != nil; block = p.lastDecided(block.Idom()) {
+		branch, _ := entryBranch(block)
+		branches = append(branches, branch)
 	}
 	return branches
 }
 
-// Deleting reports whether instr runs only for an object with a deletion
-// timestamp, by a test in its function or in every caller.
-func (p *Package) Deleting(instr ssa.Instruction) bool {
-	if p.testedDeleting(instr) {
-		return true
-	}
-	fn := instr.Parent()
-	deleting, ok := p.deleting[fn]
-	if !ok {
-		p.deleting[fn] = false
-		deleting = len(p.callers[fn]) > 0 && !slices.ContainsFunc(p.callers[fn], func(call Call) bool { return !p.Deleting(call.Site) })
-		p.deleting[fn] = deleting
-	}
-	return deleting
-}
-
-func (p *Package) testedDeleting(instr ssa.Instruction) bool {
-	return slices.ContainsFunc(p.DominatingConds(instr), func(branch Branch) bool {
-		if call, ok := branch.Cond.(*ssa.Call); ok {
-			// A predicate of one expression stands for that expression.
-			if body := p.bodyOf(library.Callee(&call.Call)); body != nil && len(body.Blocks) == 1 && len(Returns(body)) == 1 {
-				branch = outcome(branch.If, Returned(Returns(body)[0], 0), branch.Truth)
-			}
+// lastDecided returns the nearest dominator of a block, or the block itself,
+// that one outcome of a test leads to. It is nil if there is none.
+func (p *Package) lastDecided(block *ssa.BasicBlock) *ssa.BasicBlock {
+	decided, known := p.decided[block]
+	if block != nil && !known {
+		if _, ok := entryBranch(block); ok {
+			decided = block
+		} else {
+			decided = p.lastDecided(block.Idom())
 		}
-		tested, unset := branch.NilTest()
-		if call, ok := branch.Cond.(*ssa.Call); ok && library.CalleeName(&call.Call) == library.MetaV1+".Time.IsZero" {
-			tested, unset = call.Call.Args[0], branch.Truth
-		}
-		return tested != nil && !unset && strings.HasSuffix(string(p.PlaceOf(tested).Path), ".DeletionTimestamp")
-	})
+		p.decided[block] = decided
+	}
+	return decided
 }
 
 // entryBranch returns the outcome that is the only way into a block.
@@ -110,20 +90,12 @@ func entryBranch(block *ssa.BasicBlock) (Branch, bool) {
 // ControlDeps returns the outcomes that decide whether instr runs, nearest first.
 // Unlike DominatingConds, it includes each arm of an "a || b".
 func (p *Package) ControlDeps(instr ssa.Instruction) []Branch {
-	fn := instr.Parent()
-	if p.dependences[fn] == nil {
-		p.dependences[fn] = controlDependence(fn)
-	}
 	var branches []Branch
-	seen := make([][2]bool, len(fn.Blocks)) // by the test's block and its truth
+	seen := map[Branch]bool{}
 	for pending := []*ssa.BasicBlock{instr.Block()}; len(pending) > 0; pending = pending[1:] {
-		for _, branch := range p.dependences[fn][pending[0].Index] {
-			visited := &seen[branch.If.Block().Index][0]
-			if branch.Truth {
-				visited = &seen[branch.If.Block().Index][1]
-			}
-			if !*visited {
-				*visited = true
+		for _, branch := range p.DirectControlDeps(pending[0]) {
+			if !seen[branch] {
+				seen[branch] = true
 				branches = append(branches, branch)
 				pending = append(pending, branch.If.Block())
 			}
@@ -132,8 +104,16 @@ func (p *Package) ControlDeps(instr ssa.Instruction) []Branch {
 	return branches
 }
 
-// controlDependence returns, for each block, the outcomes that lead to it for
-// certain while the other outcome may avoid it.
+// DirectControlDeps returns the outcomes that lead to a block for certain, while
+// the other outcome may avoid it.
+func (p *Package) DirectControlDeps(block *ssa.BasicBlock) []Branch {
+	fn := block.Parent()
+	if p.dependences[fn] == nil {
+		p.dependences[fn] = controlDependence(fn)
+	}
+	return p.dependences[fn][block.Index]
+}
+
 func controlDependence(fn *ssa.Function) [][]Branch {
 	after := postDominators(fn)
 	dependences := make([][]Branch, len(fn.Blocks))
@@ -228,21 +208,16 @@ func (p *Package) Reaches(a, b ssa.Instruction) bool {
 }
 
 // reachableBlocks returns, for each block, the set of those that can follow it.
-func reachableBlocks(fn *ssa.Function) []big.Int {
-	sets := make([]big.Int, len(fn.Blocks))
-	order := fn.DomPostorder()
-	var next big.Int
-	for changed := true; changed; {
-		changed = false
-		for _, block := range order {
-			set := &sets[block.Index]
-			next.Set(set)
+func reachableBlocks(fn *ssa.Function) []*big.Int {
+	sets := make([]*big.Int, len(fn.Blocks))
+	for _, component := range components(fn.Blocks, func(block *ssa.BasicBlock) []*ssa.BasicBlock { return block.Succs }) {
+		set := new(big.Int)
+		for _, block := range component {
+			sets[block.Index] = set
+		}
+		for _, block := range component {
 			for _, successor := range block.Succs {
-				next.SetBit(next.Or(&next, &sets[successor.Index]), successor.Index, 1)
-			}
-			if next.Cmp(set) != 0 {
-				set.Set(&next)
-				changed = true
+				set.SetBit(set.Or(set, sets[successor.Index]), successor.Index, 1)
 			}
 		}
 	}
@@ -252,76 +227,20 @@ func reachableBlocks(fn *ssa.Function) []big.Int {
 // Dominates reports whether a has always run when b does, in one function.
 func (p *Package) Dominates(a, b ssa.Instruction) bool {
 	if a.Block() == b.Block() {
-		return p.indexOf(a) < p.indexOf(b)
+		return p.IndexOf(a) < p.IndexOf(b)
 	}
 	return a.Parent() == b.Parent() && a.Block().Dominates(b.Block())
 }
 
-// Returns returns the return instructions of a function.
-func Returns(fn *ssa.Function) []*ssa.Return {
-	var returns []*ssa.Return
-	for _, block := range fn.Blocks {
-		if ret, ok := last(block).(*ssa.Return); ok && block != fn.Recover {
-			returns = append(returns, ret)
+// IndexOf returns the position of an instruction in its block.
+func (p *Package) IndexOf(instr ssa.Instruction) int {
+	if _, ok := p.indexes[instr]; !ok {
+		for i, sibling := range instr.Block().Instrs {
+			p.indexes[sibling] = i
 		}
 	}
-	return returns
+	return p.indexes[instr]
 }
 
-// Exits returns the returns of a function that may be a success, or all of
-// them if it always fails.
-func (p *Package) Exits(fn *ssa.Function) []*ssa.Return {
-	exits, ok := p.exits[fn]
-	if !ok {
-		if exits = slices.DeleteFunc(Returns(fn), p.Fails); len(exits) == 0 {
-			exits = Returns(fn)
-		}
-		p.exits[fn] = exits
-	}
-	return exits
-}
-
-// Fails reports whether a return has an error that is known not to be nil.
-func (p *Package) Fails(ret *ssa.Return) bool {
-	if len(ret.Results) == 0 || !library.IsError(ret.Results[len(ret.Results)-1].Type()) {
-		return false
-	}
-	err := Returned(ret, len(ret.Results)-1)
-	// A variable that functions assign may hold no error.
-	if library.IsSentinel(err) && !slices.ContainsFunc(p.assignments[variableAt(err.(*ssa.UnOp).X)], func(s *ssa.Store) bool { return s.Parent().Synthetic == "" }) {
-		return true
-	}
-	switch made := err.(type) {
-	case *ssa.Const:
-		return false
-	case *ssa.MakeInterface:
-		return true
-	case *ssa.Call:
-		if name := library.CalleeName(&made.Call); name == "fmt.Errorf" || name == "errors.New" {
-			return true
-		}
-	}
-	// The nearest test of an error decides: what is returned there wraps it.
-	for block := ret.Block(); block != nil; block = block.Idom() {
-		if branch, ok := entryBranch(block); ok {
-			if tested, isNil := branch.NilTest(); tested != nil && library.IsError(tested.Type()) {
-				return !isNil
-			}
-		}
-	}
-	return false
-}
-
-// Returned returns the value that a return statement names. In a function that
-// defers, SSA passes it through a variable first.
-func Returned(ret *ssa.Return, index int) ssa.Value {
-	result := ret.Results[index]
-	if load, ok := result.(*ssa.UnOp); ok && load.Op == token.MUL {
-		for _, instr := range slices.Backward(ret.Block().Instrs) {
-			if store, ok := instr.(*ssa.Store); ok && store.Addr == load.X {
-				return store.Val
-			}
-		}
-	}
-	return result
-}
+// Last returns the instruction that ends a block.
+func Last(block *ssa.BasicBlock) ssa.Instruction { return block.Instrs[len(block.Instrs)-1] }

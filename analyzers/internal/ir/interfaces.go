@@ -1,4 +1,4 @@
-package flow
+package ir
 
 import (
 	"go/types"
@@ -49,8 +49,10 @@ func (p *Package) implementations(receiver types.Type, method *types.Func) []*ty
 
 func (p *Package) noteConversion(conversion *ssa.MakeInterface) {
 	from, to := library.Named(conversion.X.Type()), library.Named(conversion.Type())
-	if from != nil && to != nil && p.inProject(to.Obj()) {
-		p.conversions[from.Origin()] = union(p.conversions[from.Origin()], []*types.Named{to.Origin()})
+	if from != nil && to != nil && p.InProject(to.Obj().Pkg()) {
+		if !slices.Contains(p.conversions[from.Origin()], to.Origin()) {
+			p.conversions[from.Origin()] = append(p.conversions[from.Origin()], to.Origin())
+		}
 		p.converted[to.Origin()] = true
 	}
 }
@@ -98,17 +100,17 @@ func implements(named *types.Named, receiver types.Type) bool {
 // indexInterfaces links the methods of this package to the exported methods of
 // its own interfaces, through which other packages can call them.
 func (p *Package) indexInterfaces() {
-	for _, named := range p.namedTypes() {
+	for _, named := range p.NamedTypes() {
 		iface, ok := named.Underlying().(*types.Interface)
 		if !ok {
 			continue
 		}
 		for abstract := range iface.ExplicitMethods() {
-			if !abstract.Exported() || abstract.Pkg() != p.pass.Pkg {
+			if !abstract.Exported() || abstract.Pkg() != p.Types {
 				continue
 			}
 			for _, method := range p.implementations(named, abstract) {
-				if body := p.bodyOf(method); body != nil && !slices.Contains(p.implemented[body], abstract) {
+				if body := p.BodyOf(method); body != nil && !slices.Contains(p.implemented[body], abstract) {
 					p.implemented[body] = append(p.implemented[body], abstract)
 				}
 			}
@@ -116,10 +118,10 @@ func (p *Package) indexInterfaces() {
 	}
 }
 
-// namedTypes returns the types that the package declares outside test files.
-func (p *Package) namedTypes() []*types.Named {
-	return slices.DeleteFunc(declaredTypes(p.pass.Pkg), func(named *types.Named) bool {
-		return isTestFile(p.pass.Fset, named.Obj().Pos())
+// NamedTypes returns the types that the package declares outside test files.
+func (p *Package) NamedTypes() []*types.Named {
+	return slices.DeleteFunc(declaredTypes(p.Types), func(named *types.Named) bool {
+		return isTestFile(p.Fset, named.Obj().Pos())
 	})
 }
 

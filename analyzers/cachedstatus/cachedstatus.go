@@ -19,7 +19,7 @@ import (
 var doc string
 
 // Analyzer is the cachedstatus rule.
-var Analyzer = rule.Needs(rule.New("cachedstatus", doc, run, new(updatesStatus)), conflict.Analyzer)
+var Analyzer = rule.New("cachedstatus", doc, run, new(updatesStatus))
 
 // updatesStatus is a fact on a helper whose callers decide whether its status
 // update is of a cached object.
@@ -68,7 +68,7 @@ type checker struct {
 }
 
 func run(pass *rule.Pass) {
-	c := checker{pass, pass.ResultOf[conflict.Analyzer].(*conflict.Package), map[foreignUpdate]bool{}, map[*ssa.Function][]helperUpdate{}}
+	c := checker{pass, pass.Conflicts, map[foreignUpdate]bool{}, map[*ssa.Function][]helperUpdate{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, site := range pass.Flow.Calls(fn) {
 			if call := pass.Flow.ClientCall(site); call.Verb == library.Update && call.Status && !call.DryRun {

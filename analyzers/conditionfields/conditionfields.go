@@ -15,15 +15,20 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/analyzers/internal/schema"
 )
 
 //go:embed doc.md
 var doc string
 
 // Analyzer is the conditionfields rule.
-var Analyzer = condition.Rule("conditionfields", doc, run)
+var Analyzer = rule.New("conditionfields", doc, run)
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	for _, fn := range pass.Flow.Functions {
 		if fn.Parent() != nil {
 			continue
@@ -106,7 +111,7 @@ func fault(e condition.Effect, completed bool) string {
 var verb = regexp.MustCompile(`%[-+# 0-9.\[\]*]*[a-zA-Z]`)
 
 // rejected says which value of a field breaks its limits, or returns "".
-func rejected(name string, values condition.Values, limits condition.Limits, completed bool) string {
+func rejected(name string, values condition.Values, limits schema.Limits, completed bool) string {
 	if leftEmpty(values) && !completed && limits.Violation("") != "" {
 		return name + " is empty"
 	}
@@ -117,7 +122,7 @@ func rejected(name string, values condition.Values, limits condition.Limits, com
 		violation := limits.Violation(v.Text)
 		if v.Format {
 			// Only the fixed part is judged: no plausible filling may pass.
-			pattern := condition.Limits{Pattern: limits.Pattern}
+			pattern := schema.Limits{Pattern: limits.Pattern}
 			for _, filling := range []string{"x", "X", "1"} {
 				if violation = pattern.Violation(verb.ReplaceAllString(v.Text, filling)); violation == "" {
 					break

@@ -23,16 +23,20 @@ import (
 var doc string
 
 // Analyzer is the conditionlist rule.
-var Analyzer = condition.Rule("conditionlist", doc, run)
+var Analyzer = rule.New("conditionlist", doc, run)
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	var sets []condition.Use
 	for _, use := range m.All() {
 		if use.Op == condition.Set {
 			sets = append(sets, use)
 		}
 	}
-	checkAppends(pass, m, sets)
+	checkAppends(pass, sets)
 	for _, fn := range pass.Flow.Functions {
 		var elements []*ssa.IndexAddr
 		for _, block := range fn.Blocks {
@@ -59,11 +63,10 @@ func run(pass *rule.Pass, m *condition.Model) {
 	}
 }
 
-func checkAppends(pass *rule.Pass, m *condition.Model, sets []condition.Use) {
-	var findings condition.Findings
-	for _, use := range m.Unguarded(pass, condition.Appends) {
+func checkAppends(pass *rule.Pass, sets []condition.Use) {
+	pass.CheckHazards(condition.Appends, func(use condition.Use) rule.Finding {
 		if use.Type.Only("") {
-			continue // it makes room for an entry
+			return rule.Finding{} // it makes room for an entry
 		}
 		finding := rule.Finding{Strict: use.Is(condition.Occasional)}
 		search := "with no search for its type"
@@ -75,9 +78,8 @@ func checkAppends(pass *rule.Pass, m *condition.Model, sets []condition.Use) {
 			finding.Fix = useSetter(pass, use.Entry())
 		}
 		finding.Message = fmt.Sprintf("appends a condition %s, so the list can hold that type twice; replace the old entry, as meta.SetStatusCondition does", search)
-		findings.Add(pass, use, finding)
-	}
-	findings.Report(pass)
+		return finding
+	})
 }
 
 func hasOneStatus(use condition.Use, sets []condition.Use) bool {

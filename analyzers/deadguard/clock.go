@@ -18,7 +18,7 @@ const stampLater = "so it always differs and every pass writes; stamp the time a
 
 // checkClock reports a side that always holds the current time.
 func (c *checker) checkClock(test comparison) bool {
-	if !c.aboutObject(test) && !slices.ContainsFunc(test.sides[:], func(side ssa.Value) bool { return len(c.guards.Of(side).Readings) > 0 }) {
+	if !c.aboutObject(test) && !slices.ContainsFunc(test.sides[:], func(side ssa.Value) bool { return len(c.guards.Deps(side).Readings) > 0 }) {
 		return false
 	}
 	for side, v := range test.sides {

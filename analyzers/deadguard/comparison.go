@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
@@ -176,7 +177,7 @@ func (c *checker) acts(block *ssa.BasicBlock) bool {
 		case *ssa.If:
 			return true
 		case *ssa.Store:
-			if element, ok := instr.Addr.(*ssa.IndexAddr); !ok || !isVariadic(element.X) {
+			if element, ok := instr.Addr.(*ssa.IndexAddr); !ok || !ir.IsVariadic(element.X) {
 				return true
 			}
 		default:
@@ -186,11 +187,6 @@ func (c *checker) acts(block *ssa.BasicBlock) bool {
 		}
 	}
 	return false
-}
-
-func isVariadic(v ssa.Value) bool {
-	array, ok := v.(*ssa.Alloc)
-	return ok && array.Comment == "varargs"
 }
 
 // expr returns the syntax of one side of a comparison, or nil.

@@ -20,7 +20,7 @@ import (
 var doc string
 
 // Analyzer reports guards that cannot tell whether an object changed.
-var Analyzer = rule.Needs(rule.New("deadguard", doc, run, new(defaulted), new(comparesArguments), new(assignsBuilt), new(comparesParts)), pathcond.Analyzer)
+var Analyzer = rule.New("deadguard", doc, run, new(comparesArguments), new(assignsBuilt), new(comparesParts))
 
 type checker struct {
 	*rule.Pass
@@ -35,10 +35,9 @@ type checker struct {
 
 func run(pass *rule.Pass) {
 	pass.StrictIn = pass.Flow.RunsOnce
-	exportMarkers(pass.Pass)
 	c := &checker{
 		Pass:       pass,
-		guards:     pass.ResultOf[pathcond.Analyzer].(*pathcond.Package),
+		guards:     pass.Conds,
 		mutations:  object.Mutations(pass.Flow),
 		facts:      map[*types.Func][]argumentComparison{},
 		reported:   map[ir.Line]bool{},

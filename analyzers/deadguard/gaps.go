@@ -105,13 +105,9 @@ func unknown(origins []flow.Origin) bool {
 	return slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Kind == flow.Unknown })
 }
 
-func (c *checker) marked(field *types.Var) bool {
-	return field.Pkg() != nil && c.ImportObjectFact(field.Origin(), new(defaulted))
-}
-
 // defaultOf returns the default that applies to a field of the struct at path.
 func (s *survey) defaultOf(owner types.Type, field *types.Var, path flow.Path, parents []flow.Origin) (library.Default, bool) {
-	if s.marked(field) {
+	if s.Schema(field.Origin()).Defaulted {
 		// What was read from another custom resource has been filled in there, and
 		// what was decoded may be the copy of one.
 		decoded := slices.ContainsFunc(parents, func(o flow.Origin) bool { return o.Kind == flow.Computed })
@@ -220,7 +216,7 @@ func (s *survey) reachesDefault(t types.Type, seen map[types.Type]bool) bool {
 	case *types.Struct:
 		if named := library.Named(t); named != nil {
 			return len(library.Defaults(s.kind, named)) > 0 || slices.ContainsFunc(slices.Collect(inner.Fields()), func(field *types.Var) bool {
-				return s.marked(field) || s.reachesDefault(field.Type(), seen)
+				return s.Schema(field.Origin()).Defaulted || s.reachesDefault(field.Type(), seen)
 			})
 		}
 	}

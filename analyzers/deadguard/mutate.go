@@ -85,7 +85,7 @@ func (c *checker) skippedWhenSteady(edit object.Edit) bool {
 	}
 	for _, site := range c.Flow.RunSites(edit.Sites()[0].Parent()) {
 		for _, test := range c.guards.Tests(site) {
-			if slices.ContainsFunc(c.guards.Of(test.Cond).Readings, tellsChange) {
+			if slices.ContainsFunc(c.guards.Deps(test.Cond).Readings, tellsChange) {
 				return true
 			}
 		}

@@ -55,7 +55,7 @@ func (c *checker) accumulatesOverMap(call *ssa.Call) bool {
 			made, ok := list.Root.(ssa.Instruction)
 			outside := !ok || !test.Taken().Dominates(made.Block())
 			if phi, ok := list.Root.(*ssa.Phi); ok && !outside {
-				outside = slices.ContainsFunc(c.Flow.Origins(phi, "", call), func(o flow.Origin) bool { return o.Value == call }) && carriedBy(next.Block(), phi.Comment)
+				outside = slices.ContainsFunc(c.Flow.Origins(phi, "", call), func(o flow.Origin) bool { return o.Value == call }) && carriedBy(next.Block(), phi, map[*ssa.Phi]bool{})
 			}
 			_, keyed := call.Call.Args[0].(*ssa.Lookup)
 			return outside && !keyed && !picksOne(c.Flow.DominatingConds(call), next)
@@ -65,10 +65,14 @@ func (c *checker) accumulatesOverMap(call *ssa.Call) bool {
 }
 
 // carriedBy reports whether a variable lives across the rounds of a loop.
-func carriedBy(header *ssa.BasicBlock, variable string) bool {
-	return slices.ContainsFunc(header.Instrs, func(instr ssa.Instruction) bool {
-		phi, ok := instr.(*ssa.Phi)
-		return ok && phi.Comment == variable
+func carriedBy(header *ssa.BasicBlock, variable *ssa.Phi, seen map[*ssa.Phi]bool) bool {
+	seen[variable] = true
+	return variable.Block() == header || slices.ContainsFunc(variable.Edges, func(earlier ssa.Value) bool {
+		for call, ok := earlier.(*ssa.Call); ok && library.CallsBuiltin(call, "append"); call, ok = earlier.(*ssa.Call) {
+			earlier = call.Call.Args[0]
+		}
+		phi, ok := earlier.(*ssa.Phi)
+		return ok && !seen[phi] && carriedBy(header, phi, seen)
 	})
 }
 
@@ -122,7 +126,7 @@ func (s *spread) text(op *ssa.BinOp) {
 	_, constantY := op.Y.(*ssa.Const)
 	if op.Op == token.ADD {
 		s.follow(op)
-	} else if !constantX && !constantY && len(s.guards.Of(op).Readings) > 0 && s.decides(op, map[ssa.Value]bool{}) {
+	} else if !constantX && !constantY && len(s.guards.Deps(op).Readings) > 0 && s.decides(op, map[ssa.Value]bool{}) {
 		s.compared = s.Flow.Where(op.Pos())
 	}
 }

@@ -22,7 +22,7 @@ import (
 var doc string
 
 // Analyzer is the falseoutage rule.
-var Analyzer = condition.Rule("falseoutage", doc, run)
+var Analyzer = rule.New("falseoutage", doc, run)
 
 const (
 	available       = "Available"
@@ -33,7 +33,11 @@ const (
 // coupled has the conditions that say nothing of whether the operands serve.
 var coupled = []string{"Degraded", "Failing", "Progressing"}
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	for _, use := range m.All() {
 		if use.Op != condition.Set || !use.Type.Only(available) || !use.Status.Has(condition.False) || use.Is(condition.Initial) {
 			continue

@@ -21,7 +21,7 @@ import (
 var doc string
 
 // Analyzer is the loststatus rule.
-var Analyzer = rule.New("loststatus", doc, run, new(marked))
+var Analyzer = rule.New("loststatus", doc, run)
 
 // A half is the part of an object that one endpoint stores and the other ignores.
 type half struct {
@@ -38,8 +38,7 @@ var (
 )
 
 func run(pass *rule.Pass) {
-	exportMarkers(pass)
-	if pass.SupportsTests() {
+	if pass.SupportsTests {
 		return
 	}
 	reported := map[ir.Line]bool{}

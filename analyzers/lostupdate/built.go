@@ -218,10 +218,8 @@ func (c *checker) wrapsContent(ref flow.Ref, at ssa.Instruction) bool {
 // knownStored reports whether at runs only for an object that came with a resourceVersion.
 func (c *checker) knownStored(ref flow.Ref, at ssa.Instruction) bool {
 	version := ref.Path.Append(flow.ResourceVersion)
-	return slices.ContainsFunc(c.Flow.DominatingConds(at), func(test ir.Branch) bool {
-		test.Truth = !test.Truth
-		tested := pathcond.Emptied(test)
-		return tested != nil && c.Flow.PlaceOf(tested) == c.Flow.PlaceAt(ref.Value, version)
+	return slices.ContainsFunc(c.guards.At(at), func(test pathcond.Cond) bool {
+		return test.Pred == pathcond.Present && c.Flow.PlaceOf(test.X) == c.Flow.PlaceAt(ref.Value, version)
 	})
 }
 
@@ -242,7 +240,7 @@ func (c *checker) whereAssigned(v ssa.Value, path flow.Path, at ssa.Instruction)
 		}
 		rest, _ := c.Flow.PlaceAt(v, path).Cut(store.Place)
 		if load, ok := store.Value.(*ssa.UnOp); ok && rest != "" && c.Flow.Dominates(store.At, at) {
-			if literal, ok := load.X.(*ssa.Alloc); ok && literal.Comment == "complit" {
+			if literal, ok := load.X.(*ssa.Alloc); ok && ir.IsTemporary(literal) {
 				return cmp.Or(c.whereAssigned(literal, "*"+rest, load), c.Flow.WhereStored(store))
 			}
 		}

@@ -16,7 +16,7 @@ import (
 var doc string
 
 // Analyzer reports built objects and replaced maps that are sent by Update.
-var Analyzer = rule.Needs(rule.New("lostupdate", doc, run, new(sendsAsGiven), new(replacesMaps)), pathcond.Analyzer)
+var Analyzer = rule.New("lostupdate", doc, run, new(sendsAsGiven), new(replacesMaps))
 
 type checker struct {
 	*rule.Pass
@@ -26,10 +26,10 @@ type checker struct {
 }
 
 func run(pass *rule.Pass) {
-	if pass.SupportsTests() {
+	if pass.SupportsTests {
 		return
 	}
-	c := &checker{pass, pass.ResultOf[pathcond.Analyzer].(*pathcond.Package), map[*types.Func][]send{}, map[replacement]bool{}}
+	c := &checker{pass, pass.Conds, map[*types.Func][]send{}, map[replacement]bool{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, site := range pass.Flow.Calls(fn) {
 			c.checkHelper(site)

@@ -138,9 +138,9 @@ func (c *checker) exportReplacements() {
 // knownEmpty reports whether the edit is made only if the map is empty or the object is new.
 func (c *checker) knownEmpty(edit object.Edit) bool {
 	for _, at := range edit.Sites() {
-		for _, test := range c.Flow.DominatingConds(at) {
-			tested := pathcond.Emptied(test)
-			if tested == nil {
+		for _, test := range c.guards.At(at) {
+			tested := test.X
+			if test.Pred != pathcond.Empty {
 				continue
 			}
 			if part, ok := object.PartOf(c.Flow, tested, ""); ok && part.Path == edit.Path || c.Flow.PlaceOf(tested) == edit.Store.Place {

@@ -18,10 +18,10 @@ import (
 var doc string
 
 // Analyzer is the staleretry rule.
-var Analyzer = rule.Needs(rule.New("staleretry", doc, run), conflict.Analyzer)
+var Analyzer = rule.New("staleretry", doc, run)
 
 func run(pass *rule.Pass) {
-	conflicts := pass.ResultOf[conflict.Analyzer].(*conflict.Package)
+	conflicts := pass.Conflicts
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {
 			if request.Direct && isLocked(pass, request) {
@@ -29,7 +29,7 @@ func run(pass *rule.Pass) {
 			}
 		}
 	}
-	for _, retry := range conflicts.Retries {
+	for _, retry := range conflicts.Retries() {
 		for _, request := range pass.Flow.Requests(retry.Attempt) {
 			site, ok := request.Inner.(ssa.CallInstruction)
 			if ok && retry.Contains(request.At) && isLocked(pass, request) && !request.Refreshed && !conflicts.IsRetriedWithin(retry, request) {

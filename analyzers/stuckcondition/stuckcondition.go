@@ -21,11 +21,15 @@ import (
 var doc string
 
 // Analyzer is the stuckcondition rule.
-var Analyzer = condition.Rule("stuckcondition", doc, run)
+var Analyzer = rule.New("stuckcondition", doc, run)
 
 var failure = regexp.MustCompile(`(Degraded|Failing|Failed|Stalled|Error)$`)
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	uses := m.All()
 	var clears []condition.Use
 	for _, use := range uses {

@@ -16,9 +16,8 @@ import (
 
 // checkHazards reports the overwritten conditions and emptied lists that a
 // controller reaches, each once.
-func checkHazards(pass *rule.Pass, m *condition.Model) {
-	var findings condition.Findings
-	for _, use := range m.Unguarded(pass, condition.Overwrites|condition.Empties) {
+func checkHazards(pass *rule.Pass) {
+	pass.CheckHazards(condition.Overwrites|condition.Empties, func(use condition.Use) rule.Finding {
 		finding := rule.Finding{Strict: use.Is(condition.Loose | condition.Occasional)}
 		switch {
 		case use.Is(condition.Overwrites) && use.Time.All(flow.Clock):
@@ -29,12 +28,9 @@ func checkHazards(pass *rule.Pass, m *condition.Model) {
 			finding.Message = fmt.Sprintf("stores a condition stamped with the current time at %s %s", use.Time[0].Where, when)
 		case use.Is(condition.Empties) && use.Is(condition.Refilled):
 			finding.Message = fmt.Sprintf("empties the conditions before they are set at %s, %s; keep the list and remove only the stale types", use.RefilledAt, datedAnew)
-		default:
-			continue
 		}
-		findings.Add(pass, use, finding)
-	}
-	findings.Report(pass)
+		return finding
+	})
 }
 
 // checkNewStatus looks for a setter that is given the list of a status that was

@@ -10,6 +10,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -17,7 +18,7 @@ import (
 var doc string
 
 // Analyzer is the transitiontime rule.
-var Analyzer = condition.Rule("transitiontime", doc, run)
+var Analyzer = rule.New("transitiontime", doc, run)
 
 const (
 	regardless  = "whether or not the status changed, so the time no longer says since when; keep the old time unless the status differs"
@@ -25,7 +26,11 @@ const (
 	datedAnew   = "so each pass dates the condition anew"
 )
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	for _, fn := range pass.Flow.Functions {
 		for _, store := range pass.Flow.Stores(fn) {
 			if store, ok := store.Inner.(*ssa.Store); ok && store.Parent() == fn {
@@ -37,7 +42,7 @@ func run(pass *rule.Pass, m *condition.Model) {
 			checkRestored(pass, m, fn)
 		}
 	}
-	checkHazards(pass, m)
+	checkHazards(pass)
 }
 
 // checkAssignment checks the assignment of a stored condition's time or status.
@@ -148,8 +153,8 @@ func storesElement(instr ssa.Instruction) bool {
 // to, assigns the time of a condition that is not a literal.
 func assignsTime(pass *rule.Pass, fn *ssa.Function) bool {
 	return slices.ContainsFunc(pass.Flow.Stores(fn), func(store *flow.Store) bool {
-		root, _ := store.Place.Root.(*ssa.Alloc)
-		return strings.Contains(string(store.Place.Path), condition.Time.String()) && (root == nil || root.Comment != "complit" || condition.Of(root.Type()) == nil)
+		root := store.Place.Root
+		return strings.Contains(string(store.Place.Path), condition.Time.String()) && (!ir.IsTemporary(root) || condition.Of(root.Type()) == nil)
 	})
 }
 

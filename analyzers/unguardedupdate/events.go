@@ -47,8 +47,7 @@ func (c *checker) releasesObject(at ssa.Instruction, w write) bool {
 // Such an error tells of a state, which the write may well end.
 func (c *checker) followsSentinel(at ssa.Instruction) bool {
 	failed := func(test ir.Branch) bool {
-		_, failed := pathcond.ErrorTest(test)
-		return failed || isSentinel(test)
+		return c.guards.Classify(test).Fails()
 	}
 	return slices.ContainsFunc(c.Flow.DominatingConds(at), failed) && slices.ContainsFunc(c.Flow.ControlDeps(at), isSentinel)
 }
@@ -82,7 +81,7 @@ func (c *checker) followsExclusion(at ssa.Instruction) bool {
 // where controllers keep their own progress, or on another object being deleted.
 func (c *checker) inStateMachine(at ssa.Instruction, w write) bool {
 	return slices.ContainsFunc(c.guards.Tests(at), func(test ir.Branch) bool {
-		return !c.merelyPresent(test, w) && !c.otherwiseWrites(test) && slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r pathcond.Reading) bool {
+		return !c.merelyPresent(test, w) && !c.otherwiseWrites(test) && slices.ContainsFunc(c.guards.Deps(test.Cond).Readings, func(r pathcond.Reading) bool {
 			if r.Path.Within(flow.Metadata + ".DeletionTimestamp") {
 				return !r.Concerns(w.Kind) && isDeleting(test)
 			}
@@ -104,7 +103,7 @@ func isDeleting(test ir.Branch) bool {
 // branch ends, by another write.
 func (c *checker) inPassingState(at ssa.Instruction) bool {
 	for _, test := range c.guards.Tests(at) {
-		if test.Taken().Comment != "if.then" && !strings.HasPrefix(test.Taken().Comment, "switch.body") {
+		if c.guards.IsMainLine(test) && c.guards.Classify(test).Pred != pathcond.Equal {
 			continue
 		}
 		inBranch := func(store *flow.Store) bool {
@@ -115,7 +114,7 @@ func (c *checker) inPassingState(at ssa.Instruction) bool {
 			ends := func(r pathcond.Reading) bool {
 				return r.Path != flow.Whole && r.Path.Overlaps(e.Path) && ending.guardedBy(r)
 			}
-			if slices.ContainsFunc(c.guards.Of(test.Cond).Readings, ends) && slices.ContainsFunc(e.stores, inBranch) {
+			if slices.ContainsFunc(c.guards.Deps(test.Cond).Readings, ends) && slices.ContainsFunc(e.stores, inBranch) {
 				return true
 			}
 		}
@@ -135,7 +134,7 @@ func (c *checker) followsEvent(at ssa.Instruction, w write) bool {
 			continue
 		}
 		once := request.Verb == library.Create || request.Verb == library.Delete
-		if once && (request.Direct || c.guards.AfterNotFound(request.At)) || event.Kind != "" && c.compared(request.At, event) {
+		if once && (request.Direct || c.guards.Implies(request.At, pathcond.NotFound)) || event.Kind != "" && c.compared(request.At, event) {
 			return true
 		}
 	}
@@ -150,8 +149,7 @@ func (c *checker) afterFailure(at ssa.Instruction) bool {
 		if call, ok := test.Cond.(*ssa.Call); ok && test.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsAlreadyExists" {
 			return false
 		}
-		_, failed := pathcond.ErrorTest(test)
-		failure = failure || failed
+		failure = failure || c.guards.Classify(test).Fails()
 	}
 	return failure && !slices.ContainsFunc(c.activityOf(at.Parent()).plain, func(r flow.Request) bool {
 		return r.Verb == library.Create && c.guards.Failed(r.At, at)
@@ -161,7 +159,7 @@ func (c *checker) afterFailure(at ssa.Instruction) bool {
 // compared reports whether a comparison of the write's object, or a look at its finalizers, decides at.
 func (c *checker) compared(at ssa.Instruction, w write) bool {
 	return slices.ContainsFunc(c.guards.Tests(at), func(test ir.Branch) bool {
-		return slices.ContainsFunc(c.guards.Of(test.Cond).Readings, func(r pathcond.Reading) bool {
+		return slices.ContainsFunc(c.guards.Deps(test.Cond).Readings, func(r pathcond.Reading) bool {
 			return (r.Compared || r.Path.Within(finalizers)) && w.guardedBy(r)
 		})
 	})
@@ -175,15 +173,15 @@ func (c *checker) followsDifference(at ssa.Instruction) bool {
 		if tested, _ := test.NilTest(); tested != nil || c.otherwiseWrites(test) {
 			return false
 		}
-		deps := c.guards.Of(test.Cond)
+		deps := c.guards.Deps(test.Cond)
 		return mayDiffer(test) && (deps.Opaque || slices.ContainsFunc(deps.Readings, compared))
 	})
 }
 
 // otherwiseWrites reports whether an outcome is the way past "if changed { write; return }".
 func (c *checker) otherwiseWrites(test ir.Branch) bool {
-	other := pathcond.Otherwise(test)
-	return !test.Truth && other.Comment == "if.then" && slices.ContainsFunc(other.Instrs, func(instr ssa.Instruction) bool { return c.Flow.Sent(instr) != 0 })
+	other := test.Other().Taken()
+	return !test.Truth && c.guards.IsMainLine(test) && slices.ContainsFunc(other.Instrs, func(instr ssa.Instruction) bool { return c.Flow.Sent(instr) != 0 })
 }
 
 // mayDiffer reports whether an outcome can mean that two values are not equal.

@@ -18,10 +18,10 @@ func (c *checker) guarded(at ssa.Instruction, w write) bool {
 		if c.merelyPresent(test, w) || testsOtherForNil(test, w) {
 			return false
 		}
-		deps := c.guards.Of(test.Cond)
+		deps := c.guards.Deps(test.Cond)
 		return deps.Opaque && !aboutOthers(test, deps, w) || slices.ContainsFunc(deps.Readings, func(r pathcond.Reading) bool {
 			// A list is made of whole objects, which says nothing of how they were picked.
-			listed := test.If.Block().Comment == "rangeindex.loop" && r.Path == flow.Whole && !r.Compared
+			listed := c.guards.Classify(test).Pred == pathcond.Iterating && r.Path == flow.Whole && !r.Compared
 			return !listed && w.guardedBy(r)
 		})
 	})
@@ -46,12 +46,11 @@ func aboutOthers(test ir.Branch, deps pathcond.CondDeps, w write) bool {
 // merelyPresent reports whether an outcome says that a part of the object is
 // set, and the write does not clear it. That goes on being true.
 func (c *checker) merelyPresent(test ir.Branch, w write) bool {
-	test.Truth = !test.Truth
-	tested := pathcond.Emptied(test)
-	if tested == nil {
+	cond := c.guards.Classify(test)
+	if cond.Pred != pathcond.Present {
 		return false
 	}
-	part, ok := object.PartOf(c.Flow, tested, "")
+	part, ok := object.PartOf(c.Flow, cond.X, "")
 	return ok && w.Status && part.Path.Within(flow.Status) && len(w.Changes) > 0 &&
 		!slices.ContainsFunc(w.Changes, func(c change) bool { return part.Path.Within(c.Path) && (!c.Fills || c.Path != part.Path) })
 }

@@ -20,7 +20,7 @@ import (
 var doc string
 
 // Analyzer reports updates on a reconcile path that no guard decides.
-var Analyzer = rule.Needs(rule.New("unguardedupdate", doc, run, new(alwaysWrites)), pathcond.Analyzer)
+var Analyzer = rule.New("unguardedupdate", doc, run, new(alwaysWrites))
 
 // alwaysWrites is a fact: a function makes these writes with no guard, and
 // leaves it to its callers to have one.
@@ -39,12 +39,12 @@ type checker struct {
 }
 
 func run(pass *rule.Pass) {
-	if pass.SupportsTests() {
+	if pass.SupportsTests {
 		return
 	}
 	c := &checker{
 		Pass:       pass,
-		guards:     pass.ResultOf[pathcond.Analyzer].(*pathcond.Package),
+		guards:     pass.Conds,
 		facts:      map[*types.Func][]write{},
 		reported:   map[ir.Line]bool{},
 		activities: map[*ssa.Function]*activity{},

@@ -268,9 +268,8 @@ func omits(v ssa.Value, path flow.Path) bool {
 	if !ok {
 		return false
 	}
-	literal, ok := load.X.(*ssa.Alloc)
 	field, _, _ := strings.Cut(string(path[1:]), ".")
-	return ok && literal.Comment == "complit" && library.LiteralField(v, field) == nil
+	return ir.IsTemporary(load.X) && library.LiteralField(v, field) == nil
 }
 
 // isEmpty reports whether a list or a status is written as an empty one.

@@ -27,10 +27,11 @@ func (b *body) call(site ssa.CallInstruction) {
 	}
 	b.compares |= b.comparedBy(site)
 	for _, call := range b.flow.Callees(site) {
-		s := b.summaryOfCall(call)
-		b.compares |= s.Compares
-		for _, e := range s.Effects {
-			b.lift(e, call)
+		for _, s := range b.summaries.At(call) {
+			b.compares |= s.Compares
+			for _, e := range s.Effects {
+				b.lift(e, call)
+			}
 		}
 	}
 	// Looking the type up in a set, or folding its case, is a search too.

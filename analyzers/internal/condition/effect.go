@@ -1,6 +1,7 @@
 package condition
 
 import (
+	"fmt"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -187,4 +188,13 @@ func (vs Values) with(more ...Value) Values {
 		}
 	}
 	return vs
+}
+
+// key is what the effects that a summary lists as one have in common.
+func (e Effect) key() string {
+	key := fmt.Sprint(e.Op, e.Traits, e.Type, e.Status, e.Reason, e.Message, e.Time, e.Generation, e.List, e.Kind)
+	if e.Is(hazards) {
+		key += string(e.Where)
+	}
+	return key
 }

@@ -11,48 +11,27 @@ package condition
 import (
 	"fmt"
 	"go/types"
-	"reflect"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/directive"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
-	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
+	"github.com/statuskit/statuskit/analyzers/internal/schema"
 )
 
-// Analyzer yields a *Model, which is nil for a package that is not examined.
-var Analyzer = &analysis.Analyzer{
-	Name:       "statusconditions",
-	Doc:        "learn what the functions of a package do with conditions",
-	Run:        run,
-	Requires:   []*analysis.Analyzer{flow.Analyzer, directive.Analyzer},
-	ResultType: reflect.TypeFor[*Model](),
-	FactTypes:  []analysis.Fact{new(Summary), new(Limits)},
-}
-
-// Rule is rule.New for a rule that works on the model.
-func Rule(name, doc string, run func(*rule.Pass, *Model)) *analysis.Analyzer {
-	return rule.Needs(rule.New(name, doc, func(pass *rule.Pass) {
-		if !pass.SupportsTests() {
-			run(pass, pass.ResultOf[Analyzer].(*Model))
-		}
-	}), Analyzer)
-}
-
-// A Model answers questions about the conditions of one package. It is guarded
-// by the lock of the flow.Package.
+// A Model answers questions about the conditions of one package.
 type Model struct {
-	pass    *analysis.Pass
+	conds   *pathcond.Package
+	schema  schema.Schema
 	flow    *flow.Package
 	ignores []directive.Ignore
 
 	shapes    map[*types.Named]*Shape
-	summaries map[*ssa.Function]*Summary
-	imported  map[*types.Func]*Summary
+	summaries ir.Summaries[Summary]
 	uses      map[*ssa.Function][]Use
 	usesAt    map[ssa.Instruction][]Use
 	examined  map[ssa.Value]Field
@@ -76,61 +55,60 @@ type Summary struct {
 	Prints Values
 }
 
-// AFact makes a Summary an analysis.Fact.
-func (*Summary) AFact() {}
-
 func (s *Summary) empty() bool {
 	return len(s.Effects)+len(s.Prints)+len(s.Derefs)+len(s.NilTests) == 0 && s.Compares == 0 && s.Finds == 0
 }
 
-func run(pass *analysis.Pass) (any, error) {
-	p := pass.ResultOf[flow.Analyzer].(*flow.Package)
-	if p == nil {
-		return (*Model)(nil), nil
-	}
-	p.Lock()
-	defer p.Unlock()
+// New sums up the functions of a package, given the summaries of those that it imports.
+func New(f *flow.Package, conds *pathcond.Package, markers schema.Schema, ignores []directive.Ignore, imported func(*types.Func) []*Summary) *Model {
 	m := &Model{
-		pass:      pass,
-		flow:      p,
-		ignores:   pass.ResultOf[directive.Analyzer].(*directive.Ignores).Own,
+		flow:      f,
+		conds:     conds,
+		schema:    markers,
+		ignores:   ignores,
+		summaries: ir.NewSummaries(imported),
 		shapes:    map[*types.Named]*Shape{},
-		summaries: map[*ssa.Function]*Summary{},
-		imported:  map[*types.Func]*Summary{},
 		uses:      map[*ssa.Function][]Use{},
 		usesAt:    map[ssa.Instruction][]Use{},
-		examined:  map[ssa.Value]Field{},
-		guards:    map[*ssa.BasicBlock]Field{},
-		states:    map[*ssa.BasicBlock]*state{},
 	}
-	m.exportMarkers()
-	facts := map[*types.Func]*Summary{}
-	for _, fn := range p.Functions {
-		if fn.Parent() != nil || m.summaryOf(fn).empty() {
-			continue
-		}
-		for _, name := range p.ExportedAs(fn) {
-			if fact := m.factOf(fn); facts[name] == nil {
-				facts[name] = fact
-			} else {
-				facts[name].Effects = condense(append(facts[name].Effects, fact.Effects...))
-				facts[name].Compares |= fact.Compares
+	m.summaries.Solve(f.Package, f.Declared(), ir.Problem[Summary]{Needs: m.needs, Summarize: m.summarize, Claims: (*Summary).claims})
+	return m
+}
+
+// needs includes predicates that are only passed on, as to slices.IndexFunc.
+func (m *Model) needs(fn *ssa.Function) []*ssa.Function {
+	var needed []*ssa.Function
+	for _, part := range ir.WithClosures(fn) {
+		for _, used := range m.flow.Uses(part) {
+			if used.Parent() == nil {
+				needed = append(needed, used)
 			}
 		}
 	}
-	for name, fact := range facts {
-		pass.ExportObjectFact(name, fact)
-	}
-	return m, nil
+	return needed
 }
 
-// factOf returns a copy of a summary that does not keep this package's SSA
-// alive. The hazards of a function on a reconcile path are judged here.
-func (m *Model) factOf(fn *ssa.Function) *Summary {
-	fact := *m.summaries[fn]
+func (s *Summary) claims() []string {
+	claims := []string{fmt.Sprint(s.Compares, s.Finds, s.ReturnsList, s.Derefs, s.NilTests)}
+	for _, e := range s.Effects {
+		claims = append(claims, e.key())
+	}
+	for _, printed := range s.Prints {
+		claims = append(claims, fmt.Sprint(printed))
+	}
+	return claims
+}
+
+// Export returns the summary of a function for other packages, or nil if it is
+// empty. The hazards of a function on a reconcile path are judged here.
+func (m *Model) Export(fn *ssa.Function) *Summary {
+	fact := *m.summaries.Of(fn)
+	if fact.empty() {
+		return nil
+	}
 	fact.Effects = slices.Clone(fact.Effects)
 	for i := range fact.Effects {
-		fact.Effects[i].entry = nil
+		fact.Effects[i].entry = nil // it would keep the SSA form alive
 		if m.flow.OnReconcilePath(fn) || fact.Effects[i].stampsAlone() && len(m.flow.Callers(fn)) == 0 {
 			fact.Effects[i].Traits &^= hazards
 		}
@@ -158,17 +136,12 @@ func (m *Model) All() []Use {
 }
 
 // Unguarded returns the hazards with one of the traits that a controller runs
-// on a stored list with no guard anywhere on the way. It also counts the rule's
-// suppressions of hazards as used, as they have cancelled facts.
-func (m *Model) Unguarded(pass *rule.Pass, traits Trait) []Use {
+// on a stored list with no guard anywhere on the way.
+func (m *Model) Unguarded(traits Trait) []Use {
 	var found []Use
 	for _, fn := range m.flow.Functions {
 		for _, use := range m.uses[fn] {
-			switch {
-			case !use.Is(traits):
-			case slices.Contains(use.Ignored, pass.Analyzer.Name):
-				pass.Suppressed(ir.Pos(use.entry))
-			case m.startsPath(use.At.Parent()), use.stampsAlone() && len(m.flow.Callers(fn)) == 0:
+			if use.Is(traits) && (m.startsPath(use.At.Parent()) || use.stampsAlone() && len(m.flow.Callers(fn)) == 0) {
 				found = append(found, use)
 			}
 		}
@@ -193,37 +166,22 @@ func (m *Model) Callee(site ssa.CallInstruction) *Summary {
 		return helperSummary(helper)
 	}
 	for _, call := range m.flow.Callees(site) {
-		if s := m.summaryOfCall(call); !s.empty() {
-			return s
+		for _, s := range m.summaries.At(call) {
+			if !s.empty() {
+				return s
+			}
 		}
 	}
 	return &Summary{}
 }
 
-func (m *Model) summaryOfCall(call ir.Call) *Summary {
-	switch {
-	case call.Callee == nil:
-		return &Summary{} // a closure's uses count where it is written
-	case call.Body != nil:
-		return m.summaryOf(call.Body)
+// summarize sums up a declared function with its closures.
+func (m *Model) summarize(fn *ssa.Function) *Summary {
+	// What was learnt of its tests rests on earlier summaries.
+	m.examined, m.guards, m.states = map[ssa.Value]Field{}, map[*ssa.BasicBlock]Field{}, map[*ssa.BasicBlock]*state{}
+	for _, use := range m.uses[fn] {
+		delete(m.usesAt, use.At)
 	}
-	s := m.imported[call.Callee]
-	if s == nil {
-		s = &Summary{}
-		if call.Callee.Pkg() != m.pass.Pkg {
-			m.pass.ImportObjectFact(call.Callee.Origin(), s)
-		}
-		m.imported[call.Callee] = s
-	}
-	return s
-}
-
-// summaryOf summarises a declared function. A recursive call sees an empty summary.
-func (m *Model) summaryOf(fn *ssa.Function) *Summary {
-	if s, ok := m.summaries[fn]; ok {
-		return s
-	}
-	m.summaries[fn] = &Summary{}
 	b := &body{Model: m, fn: fn, deletions: map[*ssa.Function]ssa.Instruction{}}
 	b.collect(fn)
 	m.index(b.uses) // settling asks which calls are look-ups
@@ -239,7 +197,6 @@ func (m *Model) summaryOf(fn *ssa.Function) *Summary {
 	b.describeResult(s)
 	b.describePointers(s)
 	b.describeText(s)
-	m.summaries[fn] = s
 	return s
 }
 
@@ -288,11 +245,7 @@ func condense(effects []Effect) []Effect {
 		if len(kept) >= maxEffects && !e.Is(hazards) && !e.Type.Open() && !e.Status.Open() && !e.Reason.Open() {
 			e = Effect{Op: e.Op, Type: unknown, Status: unknown, Where: e.Where, entry: e.entry}
 		}
-		key := fmt.Sprint(e.Op, e.Traits, e.Type, e.Status, e.Reason, e.Message, e.Time, e.Generation, e.List, e.Kind)
-		if e.Is(hazards) {
-			key += string(e.Where)
-		}
-		if !seen[key] {
+		if key := e.key(); !seen[key] {
 			seen[key] = true
 			kept = append(kept, e)
 		}

@@ -79,7 +79,11 @@ func (p *printed) computation(v ssa.Value, isText bool) {
 // helper adds what a function of the project prints into its text.
 func (p *printed) helper(site *ssa.Call) {
 	for _, call := range p.m.flow.Callees(site) {
-		for _, v := range p.m.summaryOfCall(call).Prints {
+		var prints Values
+		for _, s := range p.m.summaries.At(call) {
+			prints = prints.with(s.Prints...)
+		}
+		for _, v := range prints {
 			if v.Kind != flow.Parameter {
 				p.values = p.values.with(v)
 			} else if v.Param < len(call.Args) {

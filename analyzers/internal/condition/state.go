@@ -9,6 +9,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 )
 
 // A state is what the tests on every way to a block have shown of objects.
@@ -44,6 +45,10 @@ func (m *Model) stateAt(instr ssa.Instruction) *state {
 
 // learn adds what a branch shows, and reports whether that is anything.
 func (m *Model) learn(s *state, branch ir.Branch) bool {
+	if m.conds.Classify(branch).Pred == pathcond.Deleting {
+		s.deleting = true
+		return true
+	}
 	operands, equal := []ssa.Value{branch.Cond}, !branch.Truth
 	switch cond := branch.Cond.(type) {
 	case *ssa.BinOp:
@@ -56,9 +61,8 @@ func (m *Model) learn(s *state, branch ir.Branch) bool {
 			operands, equal = cond.Call.Args, branch.Truth
 		}
 	}
-	// Code inside an if statement is for one state. Code after an early return
-	// is for all the others.
-	enclosed := branch.Taken().Comment != "if.done"
+	// A side branch is for one state. The main line is for all the others.
+	enclosed := !m.conds.IsMainLine(branch)
 	for _, operand := range operands {
 		call, _ := ir.CallOf(operand)
 		if call != nil && library.CallsBuiltin(call, "len") && isZero(operands[len(operands)-1]) {
@@ -71,8 +75,6 @@ func (m *Model) learn(s *state, branch ir.Branch) bool {
 			s.empty = true
 		case call != nil && equal && m.Callee(call).Compares == Type && len(m.UsesAt(call)) > 0:
 			s.absent = append(slices.Clip(s.absent), m.UsesAt(call)[0].Type)
-		case strings.Contains(path, ".DeletionTimestamp") && !equal:
-			s.deleting = true
 		case strings.HasSuffix(path, "Generation") && !equal,
 			strings.Contains(path, ".Status.") && !strings.HasSuffix(path, "Generation") && !strings.Contains(path, "[]") && field == 0 && (equal || enclosed),
 			strings.Contains(path, ".Annotations[]") && enclosed:

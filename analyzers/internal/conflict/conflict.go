@@ -3,138 +3,117 @@
 package conflict
 
 import (
+	"fmt"
 	"go/types"
-	"reflect"
-	"slices"
+	"iter"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
+	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
-// Analyzer yields a *Package, which is used under the flow analysis's lock.
-var Analyzer = &analysis.Analyzer{
-	Name:       "statusconflict",
-	Doc:        "find the tests for conflicts and the retries on them",
-	Run:        run,
-	Requires:   []*analysis.Analyzer{flow.Analyzer},
-	ResultType: reflect.TypeFor[*Package](),
-	FactTypes:  []analysis.Fact{new(helper), new(handledMethod)},
-}
-
-// helper is a fact on a function that tests an error for a conflict, or that
-// retries a function on one. Parameters count the receiver.
-type helper struct {
+// A Summary lists the errors among a function's parameters that it tests for a
+// conflict, and the functions that it retries on one. Parameters count the receiver.
+type Summary struct {
 	Tests   []int
 	Retries []int
 }
 
-func (*helper) AFact()         {}
-func (*helper) String() string { return "conflict helper" }
-
-// handledMethod is a fact on an interface method: its own package calls it, and
-// handles the conflict at every call.
-type handledMethod struct{}
-
-func (*handledMethod) AFact()         {}
-func (*handledMethod) String() string { return "handled method" }
-
 // A Package knows the conflict handling of one package.
 type Package struct {
-	// Retries has the conflict retries, in source order.
-	Retries []Retry
-
-	pass      *analysis.Pass
 	flow      *flow.Package
-	helpers   map[*ssa.Function]*helper
+	summaries ir.Summaries[Summary]
+	retries   map[*ssa.Function][]Retry // by the declared function that makes them
 	attempts  map[*ssa.Function]bool
 	polled    map[*ssa.Function]bool
 	errorUses map[ssa.Value]*ErrorUses
 	handled   map[ssa.CallInstruction]bool
-	driven    map[*ssa.Function]bool // by an imported controller that handles conflicts
+	driven    func(*types.Func) bool
 
 	fieldTested *bool // nil until asked
 }
 
-func run(pass *analysis.Pass) (any, error) {
+// New sums up the functions of a package, given the summaries of those that it imports.
+func New(f *flow.Package, imported func(*types.Func) []*Summary, driven func(*types.Func) bool) *Package {
 	p := &Package{
-		pass:      pass,
-		flow:      pass.ResultOf[flow.Analyzer].(*flow.Package),
-		helpers:   map[*ssa.Function]*helper{},
+		flow:      f,
+		summaries: ir.NewSummaries(imported),
+		retries:   map[*ssa.Function][]Retry{},
 		attempts:  map[*ssa.Function]bool{},
 		polled:    map[*ssa.Function]bool{},
-		errorUses: map[ssa.Value]*ErrorUses{},
 		handled:   map[ssa.CallInstruction]bool{},
-		driven:    map[*ssa.Function]bool{},
+		driven:    driven,
 	}
-	if p.flow == nil {
-		return p, nil
-	}
-	p.flow.Lock()
-	defer p.flow.Unlock()
-	for _, fn := range p.flow.Functions {
-		drivers := p.flow.Drivers(fn)
-		p.driven[fn] = len(drivers) > 0 && !slices.ContainsFunc(drivers, func(method *types.Func) bool {
-			return !pass.ImportObjectFact(method, new(handledMethod))
-		})
-		if h := p.helperOf(fn); len(h.Tests)+len(h.Retries) > 0 {
-			for _, name := range p.flow.ExportedAs(fn) {
-				pass.ExportObjectFact(name, h)
-			}
-		}
-	}
-	p.exportHandledMethods()
-	return p, nil
+	p.summaries.Solve(f.Package, f.Functions, ir.Problem[Summary]{
+		Needs:     f.Uses,
+		Summarize: p.summarize,
+		Claims:    func(s *Summary) []string { return []string{fmt.Sprint(*s)} },
+	})
+	return p
 }
 
-func (p *Package) exportHandledMethods() {
+// Export returns the summary of a function for other packages, or nil if it is empty.
+func (p *Package) Export(fn *ssa.Function) *Summary {
+	if s := p.summaries.Of(fn); len(s.Tests)+len(s.Retries) > 0 {
+		return s
+	}
+	return nil
+}
+
+// HandledMethods returns the interface methods that the package calls, and whose conflict it always handles.
+func (p *Package) HandledMethods() map[*types.Func]bool {
 	handled := map[*types.Func]bool{}
 	for _, fn := range p.flow.Functions {
 		for _, site := range p.flow.Calls(fn) {
-			if method := site.Common().Method; method != nil && method.Pkg() == p.pass.Pkg && method.Exported() {
+			if method := site.Common().Method; method != nil && method.Pkg() == p.flow.Types && method.Exported() {
 				before, known := handled[method.Origin()]
 				handled[method.Origin()] = (before || !known) && p.IsHandled(site)
 			}
 		}
 	}
-	for method, always := range handled {
-		if always {
-			p.pass.ExportObjectFact(method, new(handledMethod))
-		}
-	}
+	return handled
 }
 
-// helperOf learns what a function does with its parameters, and records the
-// retries in it on the way.
-func (p *Package) helperOf(fn *ssa.Function) *helper {
-	if h, ok := p.helpers[fn]; ok {
-		return h
+// Retries returns the conflict retries, in source order.
+func (p *Package) Retries() []Retry {
+	var all []Retry
+	for _, fn := range p.flow.Functions {
+		all = append(all, p.retries[fn]...)
 	}
-	h := new(helper)
-	p.helpers[fn] = h
+	return all
+}
+
+func (p *Package) summarize(fn *ssa.Function) *Summary {
+	p.errorUses = map[ssa.Value]*ErrorUses{} // they rest on earlier summaries
+	s := new(Summary)
 	for i, param := range fn.Params {
 		if library.IsError(param.Type()) && len(p.follow(param).Tests) > 0 {
-			h.Tests = append(h.Tests, i)
+			s.Tests = append(s.Tests, i)
 		}
 	}
-	for _, site := range p.flow.Calls(fn) {
-		p.findRetries(site)
+	search := retrySearch{Package: p, fn: fn}
+	for _, part := range ir.WithClosures(fn) {
+		for _, site := range p.flow.Calls(part) {
+			search.at(site)
+		}
 	}
-	for _, closure := range fn.AnonFuncs {
-		p.helperOf(closure)
+	if s.Retries = search.params; fn.Parent() == nil {
+		p.retries[fn] = search.found
 	}
-	return h
+	return s
 }
 
-// helpersAt yields what is known of each callee of a call.
-func (p *Package) helpersAt(site ssa.CallInstruction, yield func(h *helper, args []ssa.Value)) {
-	for _, call := range p.flow.Callees(site) {
-		if call.Body != nil {
-			yield(p.helperOf(call.Body), call.Args)
-		} else if h := new(helper); call.Callee != nil && call.Callee.Pkg() != nil && p.pass.ImportObjectFact(call.Callee, h) {
-			yield(h, call.Args)
+// summariesAt yields the summary of each callee of a call, with its arguments.
+func (p *Package) summariesAt(site ssa.CallInstruction) iter.Seq2[*Summary, []ssa.Value] {
+	return func(yield func(*Summary, []ssa.Value) bool) {
+		for _, call := range p.flow.Callees(site) {
+			for _, s := range p.summaries.At(call) {
+				if !yield(s, call.Args) {
+					return
+				}
+			}
 		}
 	}
 }

@@ -36,22 +36,30 @@ func (r Retry) Contains(instr ssa.Instruction) bool {
 	return false
 }
 
-func (p *Package) findRetries(site ssa.CallInstruction) {
+// A retrySearch collects the retries that a function and its closures make.
+type retrySearch struct {
+	*Package
+	fn     *ssa.Function
+	found  []Retry
+	params []int // of fn, that are retried
+}
+
+func (p *retrySearch) at(site ssa.CallInstruction) {
 	if retry, ok := library.RetryOf(site.Common()); ok && (retry.Accepts == nil || p.acceptsConflicts(retry.Accepts)) {
-		first := len(p.Retries)
+		first := len(p.found)
 		p.addAttempt(site, retry.Attempt, false)
-		for i := first; retry.Accepts != nil && i < len(p.Retries); i++ {
-			p.Retries[i].tests = p.flow.FunctionsIn(retry.Accepts)
+		for i := first; retry.Accepts != nil && i < len(p.found); i++ {
+			p.found[i].tests = p.flow.FunctionsIn(retry.Accepts)
 		}
 		return
 	}
-	p.helpersAt(site, func(h *helper, args []ssa.Value) {
-		for _, i := range h.Retries {
+	for s, args := range p.summariesAt(site) {
+		for _, i := range s.Retries {
 			if i < len(args) {
 				p.addAttempt(site, args[i], false)
 			}
 		}
-	})
+	}
 	if library.Polls(site.Common()) {
 		condition := site.Common().Args[len(site.Common().Args)-1]
 		if slices.ContainsFunc(p.flow.FunctionsIn(condition), p.testsSomeConflict) {
@@ -62,7 +70,7 @@ func (p *Package) findRetries(site ssa.CallInstruction) {
 		}
 	}
 	if loop := p.retryLoop(site); loop != nil {
-		p.Retries = append(p.Retries, Retry{Site: site, Attempt: site.Parent(), SelfTesting: true, loop: loop})
+		p.found = append(p.found, Retry{Site: site, Attempt: site.Parent(), SelfTesting: true, loop: loop})
 		p.noteWrapper(site.Common().Value)
 	}
 }
@@ -75,7 +83,7 @@ func (p *Package) acceptsConflicts(test ssa.Value) bool {
 	}
 	return slices.ContainsFunc(p.flow.FunctionsIn(test), func(fn *ssa.Function) bool {
 		err := fn.Params[len(fn.Params)-1]
-		return len(p.helperOf(fn).Tests) > 0 || len(*err.Referrers()) == len(p.follow(err).NilTests)
+		return len(p.follow(err).Tests) > 0 || len(*err.Referrers()) == len(p.follow(err).NilTests)
 	})
 }
 
@@ -83,13 +91,13 @@ func (p *Package) testsSomeConflict(fn *ssa.Function) bool {
 	return slices.ContainsFunc(p.flow.Calls(fn), func(site ssa.CallInstruction) bool { return len(p.ErrorUsesOf(site).Tests) > 0 })
 }
 
-func (p *Package) addAttempt(site ssa.CallInstruction, attempt ssa.Value, selfTesting bool) {
+func (p *retrySearch) addAttempt(site ssa.CallInstruction, attempt ssa.Value, selfTesting bool) {
 	if p.noteWrapper(attempt) {
 		return
 	}
 	for _, fn := range p.flow.FunctionsIn(attempt) {
 		p.attempts[fn] = true
-		p.Retries = append(p.Retries, Retry{Site: site, Attempt: fn, SelfTesting: selfTesting})
+		p.found = append(p.found, Retry{Site: site, Attempt: fn, SelfTesting: selfTesting})
 		for _, inner := range p.flow.Calls(fn) {
 			if uses := p.ErrorUsesOf(inner); !inner.Common().IsInvoke() && (uses.Returned || len(uses.Tests) > 0) {
 				p.noteWrapper(inner.Common().Value)
@@ -100,15 +108,14 @@ func (p *Package) addAttempt(site ssa.CallInstruction, attempt ssa.Value, selfTe
 
 // noteWrapper records that a function retries its own parameter, if that is
 // what the retried value is.
-func (p *Package) noteWrapper(retried ssa.Value) bool {
+func (p *retrySearch) noteWrapper(retried ssa.Value) bool {
 	place := p.flow.PlaceOf(retried)
 	param, ok := place.Root.(*ssa.Parameter)
 	if !ok || place.Path != "" || !ir.IsFunction(param.Type()) {
 		return false
 	}
-	h := p.helperOf(param.Parent())
-	if i := slices.Index(param.Parent().Params, param); !slices.Contains(h.Retries, i) {
-		h.Retries = append(h.Retries, i)
+	if i := slices.Index(p.fn.Params, param); i >= 0 && !slices.Contains(p.params, i) {
+		p.params = append(p.params, i)
 	}
 	return true
 }
@@ -198,7 +205,7 @@ func innermostLoop(inside *ssa.BasicBlock) map[*ssa.BasicBlock]bool {
 // IsRetriedWithin reports whether a request of a retry's attempt has a retry of
 // its own further in, which is then the one to judge.
 func (p *Package) IsRetriedWithin(outer Retry, request flow.Request) bool {
-	return slices.ContainsFunc(p.Retries, func(inner Retry) bool {
+	return slices.ContainsFunc(p.retries[ir.Outermost(request.Inner.Parent())], func(inner Retry) bool {
 		return inner.Site != outer.Site && inner.Attempt != outer.Attempt && inner.Contains(request.Inner) && outer.Contains(inner.Site)
 	})
 }

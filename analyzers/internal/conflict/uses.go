@@ -1,6 +1,7 @@
 package conflict
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 
@@ -78,9 +79,9 @@ func (p *Package) step(uses *ErrorUses, err ssa.Value, user ssa.Instruction) []s
 func (p *Package) passed(uses *ErrorUses, err ssa.Value, call *ssa.Call) []ssa.Value {
 	name := library.CalleeName(&call.Call)
 	tested := library.TestsConflict(name)
-	p.helpersAt(call, func(h *helper, args []ssa.Value) {
-		tested = tested || slices.Contains(h.Tests, slices.Index(args, err))
-	})
+	for s, args := range p.summariesAt(call) {
+		tested = tested || slices.Contains(s.Tests, slices.Index(args, err))
+	}
 	switch {
 	case tested:
 		uses.Tests = append(uses.Tests, call)
@@ -181,7 +182,7 @@ func (p *Package) fallsBackOnRetry(fn *ssa.Function, uses *ErrorUses) bool {
 		_, isNil := branch.NilTest()
 		return ok && !isNil && slices.Contains(uses.NilTests, test)
 	}
-	return !uses.Returned && slices.ContainsFunc(p.Retries, func(retry Retry) bool {
+	return !uses.Returned && slices.ContainsFunc(p.retries[ir.Outermost(fn)], func(retry Retry) bool {
 		return retry.Site.Parent() == fn && slices.ContainsFunc(p.flow.DominatingConds(retry.Site), failed)
 	})
 }
@@ -205,5 +206,5 @@ func (p *Package) IsHandled(site ssa.CallInstruction) bool {
 
 func (p *Package) handledByCallers(fn *ssa.Function) bool {
 	callers := p.flow.Callers(fn)
-	return (len(callers) > 0 || p.driven[fn]) && !slices.ContainsFunc(callers, func(c ir.Call) bool { return !p.IsHandled(c.Site) })
+	return (len(callers) > 0 || len(p.flow.Drivers(fn)) > 0 && !slices.ContainsFunc(p.flow.Drivers(fn), func(m *types.Func) bool { return !p.driven(m) })) && !slices.ContainsFunc(callers, func(c ir.Call) bool { return !p.IsHandled(c.Site) })
 }

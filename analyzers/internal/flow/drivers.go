@@ -1,45 +1,42 @@
 package flow
 
-import "golang.org/x/tools/go/ssa"
+import (
+	"go/types"
 
-// drives is a fact on an interface method that a controller's loop calls, and
-// on a function that takes a callback for such a loop.
-type drives struct{}
+	"golang.org/x/tools/go/ssa"
+)
 
-func (*drives) AFact() {}
-
-func (*drives) String() string { return "drives" }
-
-// exportDrivers tells other packages which of their methods and callbacks this
-// package's controllers will run.
-func (p *Package) exportDrivers() {
+// Driving returns the interface methods that this package's controllers call,
+// and the exported functions that supply callbacks to them. What other packages
+// implement or pass there is on a reconcile path.
+func (p *Package) Driving() []*types.Func {
+	var driving []*types.Func
 	for _, fn := range p.Functions {
 		if !p.OnReconcilePath(fn) {
 			continue
 		}
 		for _, site := range p.Calls(fn) {
 			call := site.Common()
+			_, builtin := call.Value.(*ssa.Builtin)
 			if call.IsInvoke() && call.Method.Pkg() == p.Types && call.Method.Exported() {
-				p.pass.ExportObjectFact(call.Method.Origin(), new(drives))
-			} else if call.StaticCallee() == nil && !call.IsInvoke() {
-				p.exportCallbackTakers(site)
+				driving = append(driving, call.Method.Origin())
+			} else if call.StaticCallee() == nil && !call.IsInvoke() && !builtin {
+				driving = append(driving, p.callbackTakers(site)...)
 			}
 		}
 	}
+	return driving
 }
 
-// exportCallbackTakers marks the exported functions that supply the function
-// value that a controller calls at site.
-func (p *Package) exportCallbackTakers(site ssa.CallInstruction) {
-	if _, builtin := site.Common().Value.(*ssa.Builtin); builtin {
-		return
-	}
+// callbackTakers returns the exported functions that supply the function value
+// that a controller calls at site.
+func (p *Package) callbackTakers(site ssa.CallInstruction) []*types.Func {
+	var takers []*types.Func
 	for _, o := range p.Trace(site.Common().Value, "", site) {
 		// A helper that runs its callback at once does so as often as it is called.
 		if param := o.Param(); param != nil && o.Path == "" && (!p.OnReconcilePath(param.Parent()) || p.IsController(param.Parent())) {
-			for _, name := range p.ExportedAs(param.Parent()) {
-				p.pass.ExportObjectFact(name, new(drives))
-			}
+			takers = append(takers, p.ExportedAs(param.Parent())...)
 		}
 	}
+	return takers
 }

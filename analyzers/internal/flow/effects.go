@@ -40,7 +40,7 @@ type Store struct {
 	within  Path
 	where   ir.Line // empty if it is Inner's position
 	sources []source
-	callee  *summary
+	callee  *Summary
 	args    []ssa.Value
 	order   int // its index in effects.stores
 }
@@ -169,7 +169,7 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 			if s.Param < len(use.args) {
 				p.addStore(e, site, Store{
 					Target: Ref{use.args[s.Param], s.Path}, Cause: s.Cause, Overwritten: s.Overwritten,
-					Certain: s.Certain && immediate && len(uses) == 1, within: s.Within, where: s.Where, sources: s.Sources, callee: use.summary, args: use.args,
+					Certain: s.Certain && immediate && len(uses) == 1, within: s.Within, where: s.Where, sources: s.Sources, callee: use.Summary, args: use.args,
 				})
 			}
 		}

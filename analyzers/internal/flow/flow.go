@@ -1,6 +1,6 @@
 // Package flow is the analysis that all rules share. It follows values backwards
 // through the SSA form of a package, to the read, literal or parameter that
-// they came from, and sums each function up in a fact for its callers.
+// they came from, and sums each function up for its callers.
 //
 // Values are named by access paths (Path, Place). A function's changes to memory
 // and its requests (Store, Request) include those of its callees, so that a rule
@@ -10,39 +10,20 @@ package flow
 import (
 	"go/types"
 	"math"
-	"reflect"
-	"slices"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
-// Analyzer yields a *Package, which is nil for a package that is not examined.
-var Analyzer = &analysis.Analyzer{
-	Name:       "statusflow",
-	Doc:        "follow Kubernetes objects through a package",
-	Run:        run,
-	ResultType: reflect.TypeFor[*Package](),
-	FactTypes:  []analysis.Fact{new(examined), new(summary), new(drives)},
-}
-
-// examined marks a package whose source is analysed, so that its importers' is too.
-type examined struct{}
-
-func (*examined) AFact()         {}
-func (*examined) String() string { return "examined" }
-
 // A Package answers questions about the values of one package.
 type Package struct {
 	*ir.Package
 
-	pass               *analysis.Pass
 	managerMayBeDirect bool
 
-	summaries ir.Summaries[summary]
+	summaries ir.Summaries[Summary]
 	places    map[ssa.Value]Place
 	effects   map[*ssa.Function]*effects
 	stored    map[ssa.Value]bool // the roots of all stores
@@ -53,22 +34,11 @@ type Package struct {
 	deleting  map[*ssa.Function]bool
 }
 
-func run(pass *analysis.Pass) (any, error) {
-	if !examines(pass) {
-		return (*Package)(nil), nil
-	}
-	pass.ExportPackageFact(new(examined))
-	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo}
-	imported := map[*types.Func][]*summary{}
+// New sums up the functions of a package, given the summaries of those that it imports.
+func New(pkg *ir.Package, imported func(*types.Func) []*Summary) *Package {
 	p := &Package{
-		Package: ir.New(source, func(fn *types.Func) bool { return pass.ImportObjectFact(fn, new(drives)) }),
-		pass:    pass,
-		summaries: ir.NewSummaries(func(fn *types.Func) []*summary {
-			if s := new(summary); imported[fn] == nil && fn.Pkg() != pass.Pkg && pass.ImportObjectFact(fn, s) {
-				imported[fn] = []*summary{s}
-			}
-			return imported[fn]
-		}),
+		Package:   pkg,
+		summaries: ir.NewSummaries(imported),
 		allowance: math.MaxInt,
 		places:    map[ssa.Value]Place{},
 		effects:   map[*ssa.Function]*effects{},
@@ -79,42 +49,17 @@ func run(pass *analysis.Pass) (any, error) {
 		deleting:  map[*ssa.Function]bool{},
 	}
 	p.doubtManager()
-	p.summaries.Solve(p.Package, p.Declared(), ir.Problem[summary]{Needs: p.needs, Summarize: p.summarize, Claims: (*summary).claims})
-	p.exportSummaries()
-	p.exportDrivers()
-	return p, nil
-}
-
-// examines is the one test of whether a package's source is analysed. It agrees
-// with analyzers.NeedOf, which decides what the standalone command loads.
-func examines(pass *analysis.Pass) bool {
-	return !library.Described(pass.Pkg.Path()) && slices.ContainsFunc(pass.Pkg.Imports(), func(imported *types.Package) bool {
-		return library.Kubernetes(imported.Path()) || pass.ImportPackageFact(imported, new(examined))
-	})
-}
-
-func (p *Package) exportSummaries() {
-	byName := map[*types.Func][]*summary{}
+	p.summaries.Solve(pkg, pkg.Declared(), ir.Problem[Summary]{Needs: p.needs, Summarize: p.summarize, Claims: (*Summary).claims})
 	for _, fn := range p.Functions {
-		names := p.ExportedAs(fn)
-		if len(names) == 0 {
-			continue
-		}
-		s := p.summaries.Of(fn)
-		for _, store := range s.Stores {
-			p.settleClients(fn, store.Sources)
-		}
-		for _, e := range slices.Concat(s.Results...) {
-			p.settleClients(fn, e.Sources)
-		}
-		for _, name := range names {
-			byName[name] = append(byName[name], s)
+		if len(p.ExportedAs(fn)) > 0 {
+			p.settleClients(fn)
 		}
 	}
-	for name, summaries := range byName {
-		p.pass.ExportObjectFact(name, merged(summaries))
-	}
+	return p
 }
+
+// Export returns the summary of a declared function, for other packages.
+func (p *Package) Export(fn *ssa.Function) *Summary { return p.summaries.Of(fn) }
 
 func (p *Package) isObject(t types.Type) bool {
 	is, ok := p.objects[t]

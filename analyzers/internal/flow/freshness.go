@@ -162,15 +162,20 @@ func (f Freshness) kind() Kind {
 
 // settleClients applies what this package knows of its own wiring to a summary
 // that leaves it.
-func (p *Package) settleClients(fn *ssa.Function, sources []source) {
-	for i, s := range sources {
-		if s.Kind != ClientRead || s.Param < 0 || s.ClientPath == "" {
-			continue
+func (p *Package) settleClients(fn *ssa.Function) {
+	settle := func(sources []source) {
+		for i, s := range sources {
+			if s.Kind == ClientRead && s.Param >= 0 && s.ClientPath != "" {
+				param := fn.Params[s.Param]
+				wired := p.Continue([]Origin{{Kind: Parameter, Value: param, Path: s.ClientPath}})
+				sources[i].Kind = p.judgeClient(Ref{param, s.ClientPath}, wired).kind()
+			}
 		}
-		param := fn.Params[s.Param]
-		verdict := p.judgeClient(Ref{param, s.ClientPath}, p.Continue([]Origin{{Kind: Parameter, Value: param, Path: s.ClientPath}}))
-		if verdict != PresumedStale {
-			sources[i].Kind = verdict.kind()
-		}
+	}
+	for _, store := range p.summaries.Of(fn).Stores {
+		settle(store.Sources)
+	}
+	for _, e := range slices.Concat(p.summaries.Of(fn).Results...) {
+		settle(e.Sources)
 	}
 }

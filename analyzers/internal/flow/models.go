@@ -11,7 +11,7 @@ import (
 )
 
 // librarySummary returns the summary that the tables give a call, or nil.
-func (p *Package) librarySummary(site ssa.CallInstruction) *summary {
+func (p *Package) librarySummary(site ssa.CallInstruction) *Summary {
 	call := site.Common()
 	if request := p.ClientCall(site); request.Verb != library.None {
 		s := requestModel(request, library.Args(call), p.Where(site.Pos()))
@@ -47,9 +47,9 @@ func (p *Package) librarySummary(site ssa.CallInstruction) *summary {
 	return nil
 }
 
-func returning(entries ...entry) *summary { return &summary{Results: [][]entry{entries}} }
+func returning(entries ...entry) *Summary { return &Summary{Results: [][]entry{entries}} }
 
-func requestModel(request library.Call, args []ssa.Value, where ir.Line) *summary {
+func requestModel(request library.Call, args []ssa.Value, where ir.Line) *Summary {
 	answer, cause := source{Kind: Response, Where: where}, Responded
 	if request.Verb.Reads() || request.Mutate != nil {
 		cause = Read
@@ -66,17 +66,17 @@ func requestModel(request library.Call, args []ssa.Value, where ir.Line) *summar
 	}
 	switch {
 	case request.Verb == library.Delete:
-		return &summary{}
+		return &Summary{}
 	case request.InPlace:
 		answer.Path = Whole
-		return &summary{Stores: []storeSummary{{Param: slices.Index(args, request.Object), Path: Whole, Cause: cause, Certain: true, Sources: []source{answer}}}}
+		return &Summary{Stores: []storeSummary{{Param: slices.Index(args, request.Object), Path: Whole, Cause: cause, Certain: true, Sources: []source{answer}}}}
 	default:
 		return returning(entry{Sources: []source{answer}})
 	}
 }
 
-func transferModel(transfers []library.Transfer) *summary {
-	s := &summary{Results: make([][]entry, 1)}
+func transferModel(transfers []library.Transfer) *Summary {
+	s := &Summary{Results: make([][]entry, 1)}
 	for _, transfer := range transfers {
 		from := source{Kind: Parameter, Param: transfer.From.Arg, Path: Path(transfer.From.Path), Copied: transfer.Copy}
 		switch transfer.From.Arg {

@@ -13,10 +13,10 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
-// A summary is what a function does, in terms of its parameters. It stands in
-// for the body at each call, and it is the fact that other packages see.
+// A Summary is what a function does with values, in terms of its parameters. It
+// stands in for the body at each call.
 // Parameters count the receiver.
-type summary struct {
+type Summary struct {
 	Results  [][]entry // for each result; the first entry is the result itself
 	Stores   []storeSummary
 	Requests []requestSummary
@@ -31,9 +31,6 @@ const (
 	PlainWrite Writes = 1 << iota
 	StatusWrite
 )
-
-func (*summary) AFact()         {}
-func (*summary) String() string { return "summary" }
 
 // An entry gives the sources of one part of a value.
 type entry struct {
@@ -92,7 +89,7 @@ type requestSummary struct {
 
 // A use is a summary with the arguments of one call.
 type use struct {
-	*summary
+	*Summary
 	args    []ssa.Value
 	library bool // the summary is from the tables
 }
@@ -111,7 +108,7 @@ func (p *Package) summariesAt(site ssa.CallInstruction) []use {
 			// are counted where it is passed.
 			if !call.Callback && call.Callee != nil {
 				for _, s := range p.summaries.At(call) {
-					uses = append(uses, use{summary: s, args: call.Args})
+					uses = append(uses, use{Summary: s, args: call.Args})
 				}
 			}
 		}
@@ -146,7 +143,7 @@ func (p *Package) needs(fn *ssa.Function) []*ssa.Function {
 }
 
 // summarize sums up a declared function with its closures.
-func (p *Package) summarize(fn *ssa.Function) *summary {
+func (p *Package) summarize(fn *ssa.Function) *Summary {
 	if p.effects[fn] != nil {
 		p.forget(fn)
 	}
@@ -154,7 +151,7 @@ func (p *Package) summarize(fn *ssa.Function) *summary {
 		p.effectsOf(part) // walks in any of them rely on the stores of all
 	}
 	p.allowance = stepsPerSummary * MaxSteps
-	s := &summary{Stores: p.summariseStores(fn), Requests: p.summariseRequests(fn), Writes: p.effectsOf(fn).writes}
+	s := &Summary{Stores: p.summariseStores(fn), Requests: p.summariseRequests(fn), Writes: p.effectsOf(fn).writes}
 	for i, result := range slices.Collect(fn.Signature.Results().Variables()) {
 		s.Results = append(s.Results, p.summariseResult(fn, i, result.Type()))
 	}
@@ -177,7 +174,7 @@ func (p *Package) forget(fn *ssa.Function) {
 	}
 }
 
-func (s *summary) claims() []string {
+func (s *Summary) claims() []string {
 	claims := []string{fmt.Sprint(s.Writes)}
 	add := func(about string, sources []source) {
 		for _, from := range sources {
@@ -335,42 +332,4 @@ func (p *Package) Sent(instr ssa.Instruction) Writes {
 		writes |= p.effectsOf(closure).writes
 	}
 	return writes
-}
-
-func union[T comparable](list, more []T) []T {
-	if len(list) == 0 {
-		return slices.Clip(more)
-	}
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
-}
-
-// merged is the summary of a call that may run any one of several functions.
-func merged(summaries []*summary) *summary {
-	if len(summaries) == 1 {
-		return summaries[0]
-	}
-	all := &summary{Results: make([][]entry, len(summaries[0].Results))}
-	for _, s := range summaries {
-		for _, store := range s.Stores {
-			store.Certain = false
-			all.Stores = append(all.Stores, store)
-		}
-		all.Writes |= s.Writes
-		all.Requests = union(all.Requests, s.Requests)
-		for i, entries := range s.Results {
-			for _, e := range entries {
-				at := slices.IndexFunc(all.Results[i], func(known entry) bool { return known.Path == e.Path })
-				if at < 0 {
-					at, all.Results[i] = len(all.Results[i]), append(all.Results[i], entry{Path: e.Path})
-				}
-				all.Results[i][at].Sources = condense(slices.Concat(all.Results[i][at].Sources, e.Sources))
-			}
-		}
-	}
-	return all
 }

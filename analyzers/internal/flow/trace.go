@@ -176,24 +176,24 @@ func (p *Package) SeesCache() bool {
 	if slices.ContainsFunc(p.Functions, p.BorrowsCache) {
 		return true
 	}
-	seen := map[*summary]bool{}
+	seen := map[*Summary]bool{}
 	for _, fn := range p.Functions {
 		if slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool { return library.IsEvent(param.Type()) }) {
 			return true
 		}
 		for _, site := range p.Calls(fn) {
 			for _, use := range p.summariesAt(site) {
-				if !seen[use.summary] && use.handsOutCache() {
+				if !seen[use.Summary] && use.handsOutCache() {
 					return true
 				}
-				seen[use.summary] = true
+				seen[use.Summary] = true
 			}
 		}
 	}
 	return false
 }
 
-func (s *summary) handsOutCache() bool {
+func (s *Summary) handsOutCache() bool {
 	shared := func(sources []source) bool {
 		return slices.ContainsFunc(sources, func(s source) bool { return s.Kind == Cache && !s.Copied && !s.Derived })
 	}

@@ -91,11 +91,10 @@ func (p *Package) ExportedAs(fn *ssa.Function) []*types.Func {
 
 // index makes the tables that need nothing but the instructions.
 func (p *Package) index() {
-	for _, fn := range p.Functions {
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				p.indexInstruction(instr)
-			}
+	for i, fn := range p.Functions {
+		p.numbers[fn] = i
+		for instr := range Instructions(fn) {
+			p.indexInstruction(instr)
 		}
 	}
 	for _, fn := range p.Functions {
@@ -258,4 +257,22 @@ func (p *Package) CallsWithin(fn *ssa.Function) iter.Seq[Call] {
 			}
 		}
 	}
+}
+
+// Uses returns the functions of this package that fn calls, makes or passes on.
+func (p *Package) Uses(fn *ssa.Function) []*ssa.Function {
+	used := slices.Clone(p.successors(fn))
+	for _, site := range p.sites[fn] {
+		for _, call := range p.callees[site] {
+			if call.Body != nil && call.Callback {
+				used = append(used, call.Body)
+			}
+		}
+		for _, arg := range site.Common().Args {
+			if IsFunction(arg.Type()) {
+				used = append(used, p.FunctionsIn(arg)...)
+			}
+		}
+	}
+	return used
 }

@@ -23,6 +23,9 @@ func (b Branch) Taken() *ssa.BasicBlock {
 	return b.If.Block().Succs[1]
 }
 
+// Other returns the other outcome of the same test.
+func (b Branch) Other() Branch { return Branch{b.If, b.Cond, !b.Truth} }
+
 // BranchTo returns the outcome that leads from a block that ends in a test to
 // its successor of that index.
 func BranchTo(block *ssa.BasicBlock, successor int) Branch {

@@ -40,7 +40,8 @@ type Package struct {
 	// Exhausted has the functions in which the analysis ran out of its budget.
 	Exhausted []*ssa.Function
 
-	bodies map[*types.Func]*ssa.Function
+	bodies  map[*types.Func]*ssa.Function
+	numbers map[*ssa.Function]int
 
 	// The call graph.
 	sites       map[*ssa.Function][]ssa.CallInstruction
@@ -87,6 +88,7 @@ func New(source Source, drives func(*types.Func) bool) *Package {
 		Source:      source,
 		drives:      drives,
 		bodies:      map[*types.Func]*ssa.Function{},
+		numbers:     map[*ssa.Function]int{},
 		sites:       map[*ssa.Function][]ssa.CallInstruction{},
 		staticSites: map[*ssa.Function][]ssa.CallInstruction{},
 		callees:     map[ssa.CallInstruction][]Call{},

@@ -20,8 +20,8 @@ type CondDeps struct {
 	// Opaque means that it also depends on something that the analysis cannot
 	// see into, or on what the program remembers from earlier passes.
 	Opaque bool
-	// Arguments is set in a function's summary only.
-	Arguments []argument
+	// Inputs has what the callers supply.
+	Inputs []Input
 }
 
 // A Reading is a look at a part of an object.
@@ -36,9 +36,9 @@ type Reading struct {
 // Concerns reports whether the object may be of the given kind.
 func (r Reading) Concerns(kind string) bool { return r.Kind == "" || kind == "" || r.Kind == kind }
 
-// An argument is a look at a part of a function's parameter.
-type argument struct {
-	Index int
+// An Input is a look at a part of a parameter.
+type Input struct {
+	Param ir.Param
 	Path  flow.Path
 	Mode  readMode
 }
@@ -60,14 +60,22 @@ type look struct {
 type slice struct {
 	CondDeps
 	p          *Package
-	summarised *ssa.Function // whose parameters end the search, if any
+	summarized *ssa.Function // whose objects of unknown kind are left to its callers, if any
 	seen       map[look]bool
 	active     map[ssa.Value]bool
 	found      map[Reading]bool
+	inputs     map[Input]bool
 }
 
-func (p *Package) newSlice(summarised *ssa.Function) *slice {
-	return &slice{p: p, summarised: summarised, seen: map[look]bool{}, active: map[ssa.Value]bool{}, found: map[Reading]bool{}}
+func (p *Package) newSlice() *slice {
+	return &slice{p: p, seen: map[look]bool{}, active: map[ssa.Value]bool{}, found: map[Reading]bool{}, inputs: map[Input]bool{}}
+}
+
+func (s *slice) input(input Input) {
+	if !s.inputs[input] {
+		s.inputs[input] = true
+		s.Inputs = append(s.Inputs, input)
+	}
 }
 
 func (s *slice) read(reading Reading) {
@@ -95,8 +103,8 @@ func (s *slice) value(v ssa.Value, path flow.Path, m readMode) {
 	param, isParam := place.Root.(*ssa.Parameter)
 	part, inObject := object.PartOf(s.p.flow, v, path)
 	switch {
-	case isParam && param.Parent() == s.summarised && part.Kind == nil:
-		s.Arguments = append(s.Arguments, argument{slices.Index(s.summarised.Params, param), place.Path, m})
+	case isParam && param.Parent() == s.summarized && part.Kind == nil:
+		s.input(Input{s.p.flow.ParamOf(param), place.Path, m})
 		s.Opaque = s.Opaque || !inObject && s.p.state[variableAt(place)]
 	case inObject && (part.Path != flow.Whole || !m.Presence):
 		s.read(Reading{object.KindName(part.Kind), flow.Path(strings.TrimSuffix(string(part.Path), "&")), m.Key, m.Compared})
@@ -182,7 +190,7 @@ func (s *slice) tests(instr, since ssa.Instruction) {
 func (s *slice) definition(place flow.Place, m readMode) {
 	switch v := place.Root.(type) {
 	case *ssa.Parameter:
-		s.parameter(v, place.Path, m)
+		s.input(Input{s.p.flow.ParamOf(v), place.Path, m})
 	case *ssa.Phi:
 		s.choice(v, place.Path, m)
 	case *ssa.BinOp:
@@ -204,28 +212,33 @@ func (s *slice) definition(place flow.Place, m readMode) {
 	}
 }
 
-func (s *slice) parameter(param *ssa.Parameter, path flow.Path, m readMode) {
-	fn := param.Parent()
-	if fn == s.summarised {
-		s.Arguments = append(s.Arguments, argument{slices.Index(fn.Params, param), path, m})
-		return
-	}
-	if s.summarised != nil {
-		return
-	}
-	callers := s.p.flow.Callers(fn)
+// callers follows an input to each call of its function.
+func (s *slice) callers(input Input) {
+	param := s.p.flow.Parameter(input.Param)
+	callers := s.p.flow.Callers(param.Parent())
 	for _, call := range callers {
 		if arg := call.Arg(param); arg != nil {
-			s.value(arg, path, m)
+			s.value(arg, input.Path, input.Mode)
 		}
 	}
 	// A flag from a caller that is out of view may well say "changed".
 	s.Opaque = s.Opaque || library.IsBool(param.Type()) && len(callers) == 0
 }
 
+func (s *slice) bind(inputs []Input, hop ir.Hop, m readMode) {
+	for _, input := range inputs {
+		input.Mode.Compared = input.Mode.Compared || m.Compared
+		if arg, bound := s.p.flow.Arg(hop, input.Param); !bound {
+			s.input(input)
+		} else if arg != nil {
+			s.value(arg, input.Path, input.Mode)
+		}
+	}
+}
+
 // choice follows each value that a variable may have, and the tests that pick it.
 func (s *slice) choice(phi *ssa.Phi, path flow.Path, m readMode) {
-	if phi.Comment == "rangeindex" {
+	if ir.IsLoopIndex(phi) {
 		return
 	}
 	for i, edge := range phi.Edges {
@@ -308,30 +321,19 @@ func isFlag(site *ssa.Call, index int) bool {
 func (s *slice) callees(site *ssa.Call, index int, m readMode) bool {
 	found := false
 	for _, call := range s.p.flow.Callees(site) {
-		summary := s.p.foreign[call.Callee]
-		if call.Body != nil {
-			summary = s.p.answersOf(call.Body)
-		}
-		if summary == nil || index >= len(summary.Results) {
-			continue
-		}
-		found = true
-		deps := summary.Results[index]
-		// A question about an object that always has one answer is a flag that is never raised.
-		constant := len(deps.Readings)+len(deps.Arguments) == 0 && library.IsBool(site.Type()) && slices.ContainsFunc(call.Args, s.inObject)
-		s.Opaque = s.Opaque || deps.Opaque || constant
-		for _, reading := range deps.Readings {
-			reading.Compared = reading.Compared || m.Compared
-			s.read(reading)
-		}
-		for _, arg := range deps.Arguments {
-			if arg.Mode.Compared = arg.Mode.Compared || m.Compared; arg.Index < len(call.Args) {
-				s.value(call.Args[arg.Index], arg.Path, arg.Mode)
+		for _, summary := range s.p.summaries.At(call) {
+			if found = true; index >= len(summary.Results) {
+				continue // a recursive call of which nothing is known yet
 			}
-		}
-		// A closure also sees the variables around it.
-		if call.Body != nil && call.Body.Parent() != nil {
-			s.result(call.Body, index)
+			deps := summary.Results[index]
+			// A question about an object that always has one answer is a flag that is never raised.
+			constant := len(deps.Readings)+len(deps.Inputs) == 0 && library.IsBool(site.Type()) && slices.ContainsFunc(call.Args, s.inObject)
+			s.Opaque = s.Opaque || deps.Opaque || constant
+			for _, reading := range deps.Readings {
+				reading.Compared = reading.Compared || m.Compared
+				s.read(reading)
+			}
+			s.bind(deps.Inputs, call.Hop(), m)
 		}
 	}
 	return found

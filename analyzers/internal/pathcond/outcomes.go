@@ -1,7 +1,6 @@
 package pathcond
 
 import (
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -12,31 +11,13 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 )
 
-// ErrorTest returns the error that a branch tests, or nil, and whether it is
-// known to be an error on this outcome.
-func ErrorTest(b ir.Branch) (err ssa.Value, failed bool) {
-	if tested, isNil := b.NilTest(); tested != nil && library.IsError(tested.Type()) {
-		return tested, !isNil
-	}
-	if call, ok := b.Cond.(*ssa.Call); ok && len(call.Call.Args) > 0 && library.IsError(call.Call.Args[0].Type()) {
-		return call.Call.Args[0], b.Truth
-	}
-	return nil, false
-}
-
 // Failed reports whether at runs only if the call returned an error.
 func (p *Package) Failed(call, at ssa.Instruction) bool {
-	return slices.ContainsFunc(p.flow.DominatingConds(at), func(b ir.Branch) bool {
-		err, failed := ErrorTest(b)
-		return failed && slices.ContainsFunc(p.resultsIn(err, b.If), func(made ssa.Instruction) bool { return made == call })
-	})
-}
-
-// AfterNotFound reports whether at runs only if something was not found.
-func (p *Package) AfterNotFound(at ssa.Instruction) bool {
-	return slices.ContainsFunc(p.flow.DominatingConds(at), func(b ir.Branch) bool {
-		call, ok := b.Cond.(*ssa.Call)
-		return ok && b.Truth && library.CalleeName(&call.Call) == library.APIErrors+".IsNotFound"
+	return slices.ContainsFunc(p.At(at), func(c Cond) bool {
+		return c.Fails() && slices.ContainsFunc(p.flow.Origins(c.X, "", c.If), func(o flow.Origin) bool {
+			made, ok := o.Value.(*ssa.Call)
+			return ok && made == call
+		})
 	})
 }
 
@@ -70,61 +51,13 @@ func (p *Package) failedRequest(o flow.Origin, at ssa.Instruction) (flow.Request
 	return flow.Request{}, false
 }
 
-// resultsIn returns the calls whose error a value may be.
-func (p *Package) resultsIn(err ssa.Value, at ssa.Instruction) []ssa.Instruction {
-	var calls []ssa.Instruction
-	for _, o := range p.flow.Origins(err, "", at) {
-		if call, ok := o.Value.(*ssa.Call); ok {
-			calls = append(calls, call)
-		}
-	}
-	return calls
-}
-
-// IsEmpty reports whether a constant is nil, "" or 0.
-func IsEmpty(c *ssa.Const) bool {
-	return c.Value == nil || c.Value.ExactString() == `""` || c.Value.ExactString() == "0"
-}
-
-// Emptied returns the value that is nil, "" or of no length on this outcome, or nil.
-func Emptied(b ir.Branch) ssa.Value {
-	test, ok := b.Cond.(*ssa.BinOp)
-	if !ok {
-		return nil
-	}
-	bound, ok := test.Y.(*ssa.Const)
-	if !ok {
-		return nil
-	}
-	isOne := bound.Value != nil && bound.Value.ExactString() == "1"
-	switch test.Op {
-	case token.EQL, token.LEQ:
-		ok = IsEmpty(bound) && b.Truth
-	case token.NEQ, token.GTR:
-		ok = IsEmpty(bound) && !b.Truth
-	case token.LSS, token.GEQ:
-		ok = isOne && b.Truth == (test.Op == token.LSS)
-	default:
-		ok = false
-	}
-	if !ok {
-		return nil
-	}
-	if call, ok := test.X.(*ssa.Call); ok {
-		if library.CallsBuiltin(call, "len") {
-			return call.Call.Args[0]
-		}
-	}
-	return test.X
-}
-
 // stamps lists what tells an object that is stored from one that is not yet.
 var stamps = []flow.Path{flow.Metadata + ".CreationTimestamp", flow.Metadata + ".UID", flow.ResourceVersion}
 
 // OnCreation reports whether an edit depends on whether the object exists yet.
 func (p *Package) OnCreation(edit object.Edit) bool {
 	sites := edit.Sites()
-	return slices.ContainsFunc(slices.Concat(sites, p.flow.RunSites(sites[0].Parent())), p.AfterNotFound) ||
+	return slices.ContainsFunc(slices.Concat(sites, p.flow.RunSites(sites[0].Parent())), func(at ssa.Instruction) bool { return p.Implies(at, NotFound) }) ||
 		slices.ContainsFunc(p.Conditions(edit), func(r Reading) bool { return slices.ContainsFunc(stamps, r.Path.Within) })
 }
 
@@ -137,7 +70,7 @@ func (p *Package) Conditions(edit object.Edit) []Reading {
 			if !avoidsQuietly(test) {
 				continue
 			}
-			for _, reading := range p.Of(test.Cond).Readings {
+			for _, reading := range p.Deps(test.Cond).Readings {
 				if reading.Concerns(object.KindName(edit.Kind)) {
 					readings = append(readings, reading)
 				}
@@ -148,7 +81,7 @@ func (p *Package) Conditions(edit object.Edit) []Reading {
 }
 
 func avoidsQuietly(test ir.Branch) bool {
-	other := Otherwise(test)
+	other := test.Other().Taken()
 	if len(other.Preds) > 1 {
 		return true
 	}

@@ -1,13 +1,14 @@
-// Package pathcond works out which tests decide whether an instruction runs, and
-// what those tests look at. Unlike a value's data dependences, that includes the
-// tests behind a flag or behind a function's answer.
+// Package pathcond gives the conditions under which an instruction runs: which
+// tests decide it (Tests), what each outcome says (Cond), and which parts of
+// objects it looks at (CondDeps). Unlike a value's data dependences, the last
+// includes the tests behind a flag or behind a function's answer.
 package pathcond
 
 import (
+	"fmt"
 	"go/types"
-	"reflect"
+	"slices"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
@@ -15,70 +16,66 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
-// Analyzer yields a *Package, which is nil where the flow analysis has none.
-var Analyzer = &analysis.Analyzer{
-	Name:       "statusguard",
-	Doc:        "find what the tests of a package look at",
-	Requires:   []*analysis.Analyzer{flow.Analyzer},
-	Run:        run,
-	ResultType: reflect.TypeFor[*Package](),
-	FactTypes:  []analysis.Fact{new(answers)},
+// A Summary says what each result of a function depends on.
+type Summary struct {
+	Results []CondDeps
+	// Means has what the answers false and true of a predicate say, such as
+	// "return !w.DeletionTimestamp.IsZero()".
+	Means [2]Pred
 }
 
-// answers is a fact: the deps of each result of a function.
-type answers struct{ Results []CondDeps }
-
-func (*answers) AFact()         {}
-func (*answers) String() string { return "answers" }
-
-// A Package answers questions about one package. It is used under the lock of
-// that package's flow analysis.
+// A Package answers questions about the tests of one package.
 type Package struct {
-	flow    *flow.Package
-	answers map[*ssa.Function]*answers
-	foreign map[*types.Func]*answers
-	tests   map[*ssa.BasicBlock][]ir.Branch
-	deps    map[ssa.Value]CondDeps
-	stores  map[*ssa.Function]map[ssa.Value][]*flow.Store
-	state   map[types.Object]bool // fields and variables that change as the program runs
+	flow      *flow.Package
+	summaries ir.Summaries[Summary]
+	tests     map[*ssa.BasicBlock][]ir.Branch
+	weights   map[*ssa.BasicBlock]int
+	local     map[ssa.Value]CondDeps
+	resolved  map[Input]CondDeps
+	stores    map[*ssa.Function]map[ssa.Value][]*flow.Store
+	state     map[types.Object]bool // fields and variables that change as the program runs
 }
 
-func run(pass *analysis.Pass) (any, error) {
-	f := pass.ResultOf[flow.Analyzer].(*flow.Package)
-	if f == nil {
-		return (*Package)(nil), nil
-	}
-	f.Lock()
-	defer f.Unlock()
+// New sums up the functions of a package, given the summaries of those that it imports.
+func New(f *flow.Package, imported func(*types.Func) []*Summary) *Package {
 	p := &Package{
-		flow:    f,
-		answers: map[*ssa.Function]*answers{},
-		foreign: map[*types.Func]*answers{},
-		tests:   map[*ssa.BasicBlock][]ir.Branch{},
-		deps:    map[ssa.Value]CondDeps{},
-		stores:  map[*ssa.Function]map[ssa.Value][]*flow.Store{},
-		state:   map[types.Object]bool{},
+		flow:      f,
+		summaries: ir.NewSummaries(imported),
+		tests:     map[*ssa.BasicBlock][]ir.Branch{},
+		weights:   map[*ssa.BasicBlock]int{},
+		local:     map[ssa.Value]CondDeps{},
+		resolved:  map[Input]CondDeps{},
+		stores:    map[*ssa.Function]map[ssa.Value][]*flow.Store{},
+		state:     map[types.Object]bool{},
 	}
 	for _, fn := range f.Functions {
 		p.indexStores(fn)
-		for _, site := range f.Calls(fn) {
-			for _, call := range f.Callees(site) {
-				if known := new(answers); call.Body == nil && call.Callee != nil && pass.ImportObjectFact(call.Callee, known) {
-					p.foreign[call.Callee] = known
-				}
-			}
-		}
 	}
-	for _, fn := range f.Functions {
-		if names := f.ExportedAs(fn); len(names) > 0 && givesAnswer(fn.Signature) {
-			pass.ExportObjectFact(names[0], p.answersOf(fn))
-		}
-	}
-	return p, nil
+	p.summaries.Solve(f.Package, f.Functions, ir.Problem[Summary]{Needs: p.needs, Summarize: p.summarize, Claims: (*Summary).claims})
+	return p
 }
 
-func givesAnswer(signature *types.Signature) bool {
-	return signature.Results().Len() > 0 && !library.IsError(signature.Results().At(0).Type())
+// Export returns the summary of a function for other packages, or nil if it gives no answer.
+func (p *Package) Export(fn *ssa.Function) *Summary {
+	if !givesAnswer(fn) {
+		return nil
+	}
+	return p.summaries.Of(fn)
+}
+
+func givesAnswer(fn *ssa.Function) bool {
+	return fn.Signature.Results().Len() > 0 && !library.IsError(fn.Signature.Results().At(0).Type())
+}
+
+// needs includes the callees of the function around a closure, whose variables it sees.
+func (p *Package) needs(fn *ssa.Function) []*ssa.Function {
+	switch {
+	case !givesAnswer(fn):
+		return nil
+	case fn.Parent() != nil:
+		return append(p.flow.Uses(fn), p.flow.DeclaredCallees(ir.Outermost(fn))...)
+	}
+	return append(p.flow.Uses(fn), p.flow.DeclaredCallees(fn)...)
 }
 
 func (p *Package) indexStores(fn *ssa.Function) {
@@ -130,31 +127,80 @@ func variableAt(place flow.Place) types.Object {
 	return variable
 }
 
-// answersOf sums up a function of this package. A recursive call adds nothing.
-func (p *Package) answersOf(fn *ssa.Function) *answers {
-	if known, ok := p.answers[fn]; ok {
-		return known
+func (p *Package) summarize(fn *ssa.Function) *Summary {
+	summary := &Summary{Results: make([]CondDeps, fn.Signature.Results().Len())}
+	if !givesAnswer(fn) {
+		return summary
 	}
-	summary := &answers{Results: make([]CondDeps, fn.Signature.Results().Len())}
-	p.answers[fn] = summary
 	for i := range summary.Results {
-		s := p.newSlice(fn)
-		if !library.IsError(fn.Signature.Results().At(i).Type()) {
+		s := p.newSlice()
+		if s.summarized = fn; !library.IsError(fn.Signature.Results().At(i).Type()) {
 			s.result(fn, i)
 		}
+		s.Inputs = slices.DeleteFunc(s.Inputs, func(in Input) bool { return !p.flow.InScope(in.Param, fn) })
 		summary.Results[i] = s.CondDeps
+	}
+	if returns := ir.Returns(fn); len(returns) == 1 && len(summary.Results) == 1 && library.IsBool(returns[0].Results[0].Type()) {
+		for i, truth := range []bool{false, true} {
+			if pred := p.Classify(ir.Outcome(nil, ir.Returned(returns[0], 0), truth)).Pred; pred.crossesCalls() {
+				summary.Means[i] = pred
+			}
+		}
 	}
 	return summary
 }
 
-// Of returns the deps of a condition, with parameters followed to the callers.
-func (p *Package) Of(condition ssa.Value) CondDeps {
-	deps, ok := p.deps[condition]
+func (s *Summary) claims() []string {
+	claims := []string{fmt.Sprint(s.Means)}
+	for i, deps := range s.Results {
+		claims = append(claims, fmt.Sprint(i, deps.Opaque))
+		for _, reading := range deps.Readings {
+			claims = append(claims, fmt.Sprint(i, reading))
+		}
+		for _, input := range deps.Inputs {
+			claims = append(claims, fmt.Sprint(i, input))
+		}
+	}
+	return claims
+}
+
+// LocalDeps returns what a condition depends on, as far as the parameters.
+func (p *Package) LocalDeps(condition ssa.Value) CondDeps {
+	deps, ok := p.local[condition]
 	if !ok {
-		s := p.newSlice(nil)
+		s := p.newSlice()
 		s.value(condition, "", readMode{})
 		deps = s.CondDeps
-		p.deps[condition] = deps
+		p.local[condition] = deps
+	}
+	return deps
+}
+
+// Bind follows inputs to the arguments of one call. The others stay inputs.
+func (p *Package) Bind(inputs []Input, hop ir.Hop) CondDeps {
+	s := p.newSlice()
+	s.bind(inputs, hop, readMode{})
+	return s.CondDeps
+}
+
+// Deps returns what a condition depends on, in any of the package's callers.
+func (p *Package) Deps(condition ssa.Value) CondDeps { return p.Resolve(p.LocalDeps(condition)) }
+
+// Resolve replaces the inputs by what any of the package's callers pass for them.
+func (p *Package) Resolve(deps CondDeps) CondDeps {
+	inputs := deps.Inputs
+	deps.Inputs = nil
+	for _, input := range inputs {
+		passed, ok := p.resolved[input]
+		if !ok {
+			s := p.newSlice()
+			for s.input(input); len(s.Inputs) > 0; s.Inputs = s.Inputs[1:] {
+				s.callers(s.Inputs[0])
+			}
+			passed = s.CondDeps
+			p.resolved[input] = passed
+		}
+		deps.Opaque, deps.Readings = deps.Opaque || passed.Opaque, slices.Concat(deps.Readings, passed.Readings)
 	}
 	return deps
 }

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
+	"github.com/statuskit/statuskit/analyzers/internal/library"
 )
 
 // Tests returns the outcomes that decide whether instr runs when nothing fails.
@@ -15,20 +16,52 @@ func (p *Package) Tests(instr ssa.Instruction) []ir.Branch {
 	tests, ok := p.tests[target]
 	if !ok {
 		way := p.wayTo(instr)
-		tests = slices.DeleteFunc(slices.Clone(p.flow.ControlDeps(instr)), func(b ir.Branch) bool {
-			tested, _ := ErrorTest(b)
-			return tested != nil || !way(edge{b.If.Block(), b.Taken()}) || !p.avoids(edge{b.If.Block(), Otherwise(b)}, way)
+		tests = slices.DeleteFunc(p.candidates(target), func(b ir.Branch) bool {
+			return testsError(b) || !way(edge{b.If.Block(), b.Taken()}) || !p.avoids(edge{b.If.Block(), b.Other().Taken()}, way)
 		})
-		tests = slices.Clone(tests) // most are gone
 		p.tests[target] = tests
 	}
 	return tests
 }
 
-// Otherwise returns the block that the other outcome leads to.
-func Otherwise(b ir.Branch) *ssa.BasicBlock {
-	b.Truth = !b.Truth
-	return b.Taken()
+// candidates returns the control dependences of a block. Above a test that is in
+// no loop it takes that test's own Tests, so that a long function is read once.
+func (p *Package) candidates(target *ssa.BasicBlock) []ir.Branch {
+	var branches []ir.Branch
+	seen := map[ir.Branch]bool{}
+	add := func(b ir.Branch) bool {
+		if seen[b] {
+			return false
+		}
+		seen[b], branches = true, append(branches, b)
+		return true
+	}
+	for pending := []*ssa.BasicBlock{target}; len(pending) > 0; pending = pending[1:] {
+		for _, branch := range p.flow.DirectControlDeps(pending[0]) {
+			switch {
+			case !add(branch):
+			case p.flow.Reaches(branch.If, branch.If):
+				pending = append(pending, branch.If.Block())
+			default:
+				for _, earlier := range p.Tests(branch.If) {
+					add(earlier)
+				}
+			}
+		}
+	}
+	return branches
+}
+
+// testsError and failure are Classify for errors alone. They use no summary, as
+// the summaries rest on Tests.
+func testsError(b ir.Branch) bool { return failure(b) || failure(b.Other()) }
+
+func failure(b ir.Branch) bool {
+	if tested, isNil := b.NilTest(); tested != nil {
+		return !isNil && library.IsError(tested.Type())
+	}
+	call, ok := b.Cond.(*ssa.Call)
+	return ok && b.Truth && len(call.Call.Args) > 0 && library.IsError(call.Call.Args[0].Type())
 }
 
 type edge struct{ from, to *ssa.BasicBlock }
@@ -69,7 +102,7 @@ func (p *Package) avoids(outcome edge, way func(edge) bool) bool {
 	for pending := []*ssa.BasicBlock{start}; len(pending) > 0; pending = pending[1:] {
 		for i, next := range pending[0].Succs {
 			if len(pending[0].Succs) == 2 {
-				if _, failed := ErrorTest(ir.BranchTo(pending[0], i)); failed || p.fails(next) {
+				if failure(ir.BranchTo(pending[0], i)) || p.fails(next) {
 					continue
 				}
 			}

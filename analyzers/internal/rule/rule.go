@@ -7,9 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
-	"regexp"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
@@ -18,7 +16,7 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/directive"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/analyzers/internal/model"
 )
 
 // Strict turns on the findings that describe a risk, not a certain fault.
@@ -40,7 +38,7 @@ type Finding struct {
 // A Pass is one rule's view of one package.
 type Pass struct {
 	*analysis.Pass
-	Flow *flow.Package
+	*model.Package
 
 	// StrictIn, if set, picks the functions in which a fault is only a risk.
 	StrictIn func(*ssa.Function) bool
@@ -52,23 +50,23 @@ type Pass struct {
 }
 
 // New returns the analyzer of a rule. It calls run for each package that the
-// flow analysis examines.
+// analysis examines.
 func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:      name,
 		Doc:       doc,
 		URL:       "https://github.com/statuskit/statuskit/blob/main/docs/rules.md#" + name,
-		Requires:  []*analysis.Analyzer{flow.Analyzer, directive.Analyzer},
+		Requires:  []*analysis.Analyzer{model.Analyzer, directive.Analyzer},
 		FactTypes: facts,
 		Run: func(base *analysis.Pass) (any, error) {
 			pass := &Pass{
 				Pass:    base,
-				Flow:    base.ResultOf[flow.Analyzer].(*flow.Package),
+				Package: base.ResultOf[model.Analyzer].(*model.Package),
 				name:    name,
 				ignores: base.ResultOf[directive.Analyzer].(*directive.Ignores),
 				used:    map[token.Pos]bool{},
 			}
-			if pass.Flow != nil {
+			if pass.Package != nil {
 				pass.check(run)
 			}
 			pass.flush()
@@ -81,18 +79,12 @@ func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.An
 func (p *Pass) check(run func(*Pass)) {
 	p.Flow.Lock()
 	defer p.Flow.Unlock()
-	common := p.Flow.Exhausted // the other rules must not see what this one adds
+	common := slices.Clip(p.Flow.Exhausted) // the other rules must not see what this one adds
 	defer func() { p.Flow.Exhausted = common }()
 	run(p)
 	for _, fn := range p.Flow.Exhausted {
 		p.Reportf(fn.Pos(), "%s was not checked in full for %s: following its values takes more steps than statusvet allows; split the function", fn.Name(), p.name)
 	}
-}
-
-// Needs adds analyzers whose results a rule reads from Pass.ResultOf.
-func Needs(rule *analysis.Analyzer, required ...*analysis.Analyzer) *analysis.Analyzer {
-	rule.Requires = append(rule.Requires, required...)
-	return rule
 }
 
 // Report records a finding. Rules report their strict findings too, whatever
@@ -140,19 +132,6 @@ func (p *Pass) OfferToCallers(instr ssa.Instruction, origins []flow.Origin) {
 	if slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Param() != nil }) {
 		p.Suppressed(ir.Pos(instr))
 	}
-}
-
-var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|testutils?)(/|$)`)
-
-// SupportsTests reports whether the package holds builders and assertions for
-// tests, which make up objects and conditions on purpose.
-func (p *Pass) SupportsTests() bool {
-	if p.Module == nil || p.Module.Path == "" || !testDirectory.MatchString(strings.TrimPrefix(p.Pkg.Path(), p.Module.Path)) {
-		return false
-	}
-	return len(p.Flow.Controllers) == 0 || slices.ContainsFunc(p.Flow.Functions, func(fn *ssa.Function) bool {
-		return slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool { return library.IsType(param.Type(), "testing", "T", "TB") })
-	})
 }
 
 // flush reports one finding for each place, a default one before a strict one,

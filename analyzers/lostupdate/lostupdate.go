@@ -4,7 +4,6 @@ package lostupdate
 
 import (
 	_ "embed"
-	"go/types"
 
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
@@ -16,12 +15,11 @@ import (
 var doc string
 
 // Analyzer reports built objects and replaced maps that are sent by Update.
-var Analyzer = rule.New("lostupdate", doc, run, new(sendsAsGiven), new(replacesMaps))
+var Analyzer = rule.New("lostupdate", doc, run, new(replacesMaps))
 
 type checker struct {
 	*rule.Pass
 	guards   *pathcond.Package
-	facts    map[*types.Func][]send
 	reported map[replacement]bool // the faults, which may be in another package
 }
 
@@ -29,17 +27,12 @@ func run(pass *rule.Pass) {
 	if pass.SupportsTests {
 		return
 	}
-	c := &checker{pass, pass.Conds, map[*types.Func][]send{}, map[replacement]bool{}}
+	checkBuilt(pass)
+	c := &checker{pass, pass.Conds, map[replacement]bool{}}
 	for _, fn := range pass.Flow.Functions {
-		for _, site := range pass.Flow.Calls(fn) {
-			c.checkHelper(site)
-		}
 		for _, request := range pass.Flow.Requests(fn) {
 			if request.Verb != library.Update || request.Status || request.DryRun || request.At != request.Inner {
 				continue
-			}
-			if request.Direct {
-				c.checkUpdate(request)
 			}
 			c.checkMapsSent(request)
 		}
@@ -49,8 +42,5 @@ func run(pass *rule.Pass) {
 	}
 	if !library.WritesCarefully(pass.Pkg.Path()) {
 		c.exportReplacements()
-		for name, sends := range c.facts {
-			pass.ExportObjectFact(name, &sendsAsGiven{sends})
-		}
 	}
 }

@@ -163,7 +163,7 @@ func (c *checker) keepsOld(edit object.Edit, live []flow.Origin) bool {
 			kind := object.KindRead(c.Flow, o)
 			isLive = kind == edit.Kind || kind == nil
 		}
-		return isLive && o.Kind != flow.Built && holds(o, edit.Path)
+		return isLive && o.Kind != flow.Built && object.Includes(o, edit.Path)
 	}
 	if slices.ContainsFunc(deps, isOld) {
 		return true

@@ -1,10 +1,12 @@
 package unsafeapply
 
 import (
+	"fmt"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/effect"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
@@ -41,44 +43,16 @@ func isBegin(v ssa.Value) bool {
 	return step == library.WriterBegin
 }
 
-// checkBegin reports a Begin that takes a changed status for the stored one.
-func checkBegin(pass *rule.Pass, begin ssa.CallInstruction, object ssa.Value) {
-	if change := unsentChange(pass, flow.Ref{Value: object}, begin, map[*ssa.Function]bool{}); change != nil {
-		pass.Reportf(begin.Pos(), "Begin gets %s after its status was changed at %s, so Apply takes that change for stored and may not send it; call Begin straight after the read",
-			pass.ArgName(begin, object), pass.Flow.WhereStored(change))
-	}
-}
-
-// unsentChange returns an assignment to an object's status that reaches at, here
-// or in a caller, with no status write in between.
-func unsentChange(pass *rule.Pass, object flow.Ref, at ssa.Instruction, seen map[*ssa.Function]bool) *flow.Store {
-	fn := at.Parent()
-	sentAfter := func(from ssa.Instruction) bool {
-		return slices.ContainsFunc(pass.Flow.Calls(fn), func(site ssa.CallInstruction) bool {
-			return pass.Flow.Sent(site)&flow.StatusWrite != 0 && (from == nil || from == site || pass.Flow.Reaches(from, site)) && pass.Flow.Reaches(site, at)
-		})
-	}
-	status := pass.Flow.PlaceAt(object.Value, object.Path+flow.Status)
-	for _, store := range pass.Flow.Reaching(object.Value, object.Path+flow.Status, at) {
-		if store.Cause == flow.Assigned && store.Place.Within(status) && !sentAfter(store.At) {
-			return store
+// checkBegins reports each Begin that takes a changed status for the stored one.
+func checkBegins(pass *rule.Pass) {
+	judge := func(u effect.Unsent) rule.Verdict {
+		if u.Verb == library.None && u.Pending {
+			return rule.Faulty
 		}
+		return rule.Fine
 	}
-	if seen[fn] || sentAfter(nil) {
-		return nil
-	}
-	seen[fn] = true
-	for _, o := range pass.Flow.Origins(object.Value, object.Path+flow.Status, at) {
-		path, whole := o.Path.CutSuffix(flow.Status)
-		if param := o.Param(); whole && param != nil && param.Parent() == fn {
-			for _, call := range pass.Flow.Callers(fn) {
-				if arg := call.Arg(param); arg != nil {
-					if change := unsentChange(pass, flow.Ref{Value: arg, Path: path}, call.Site, seen); change != nil {
-						return change
-					}
-				}
-			}
-		}
-	}
-	return nil
+	rule.Filter(pass, pass.Effects.Unsent(), judge, func(site *effect.Site[effect.Unsent], u effect.Unsent) string {
+		return fmt.Sprintf("Begin gets %s after its status was changed at %s, so Apply takes that change for stored and may not send it; call Begin straight after the read",
+			pass.ArgName(site.Call(), site.Object.Value), u.Changed)
+	})
 }

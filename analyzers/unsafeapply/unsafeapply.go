@@ -15,6 +15,7 @@ var doc string
 var Analyzer = rule.New("unsafeapply", doc, run)
 
 func run(pass *rule.Pass) {
+	checkBegins(pass)
 	owners := managers{Pass: pass, first: map[ownership]apply{}}
 	for _, fn := range pass.Flow.Functions {
 		for _, site := range pass.Flow.Calls(fn) {
@@ -24,8 +25,6 @@ func run(pass *rule.Pass) {
 			switch step, object := library.WriterStepOf(site.Common()); step {
 			case library.WriterNew:
 				owners.checkWriter(site)
-			case library.WriterBegin:
-				checkBegin(pass, site, library.Args(site.Common())[object])
 			case library.WriterApply:
 				checkBegun(pass, site, library.Args(site.Common())[object])
 			}

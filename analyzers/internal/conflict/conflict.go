@@ -29,22 +29,18 @@ type Package struct {
 	attempts  map[*ssa.Function]bool
 	polled    map[*ssa.Function]bool
 	errorUses map[ssa.Value]*ErrorUses
-	handled   map[ssa.CallInstruction]bool
-	driven    func(*types.Func) bool
 
 	fieldTested *bool // nil until asked
 }
 
 // New sums up the functions of a package, given the summaries of those that it imports.
-func New(f *flow.Package, imported func(*types.Func) []*Summary, driven func(*types.Func) bool) *Package {
+func New(f *flow.Package, imported func(*types.Func) []*Summary) *Package {
 	p := &Package{
 		flow:      f,
 		summaries: ir.NewSummaries(imported),
 		retries:   map[*ssa.Function][]Retry{},
 		attempts:  map[*ssa.Function]bool{},
 		polled:    map[*ssa.Function]bool{},
-		handled:   map[ssa.CallInstruction]bool{},
-		driven:    driven,
 	}
 	p.summaries.Solve(f.Package, f.Functions, ir.Problem[Summary]{
 		Needs:     f.Uses,
@@ -60,20 +56,6 @@ func (p *Package) Export(fn *ssa.Function) *Summary {
 		return s
 	}
 	return nil
-}
-
-// HandledMethods returns the interface methods that the package calls, and whose conflict it always handles.
-func (p *Package) HandledMethods() map[*types.Func]bool {
-	handled := map[*types.Func]bool{}
-	for _, fn := range p.flow.Functions {
-		for _, site := range p.flow.Calls(fn) {
-			if method := site.Common().Method; method != nil && method.Pkg() == p.flow.Types && method.Exported() {
-				before, known := handled[method.Origin()]
-				handled[method.Origin()] = (before || !known) && p.IsHandled(site)
-			}
-		}
-	}
-	return handled
 }
 
 // Retries returns the conflict retries, in source order.

@@ -1,7 +1,6 @@
 package conflict
 
 import (
-	"go/types"
 	"slices"
 	"strings"
 
@@ -112,7 +111,7 @@ func wraps(errorf *ssa.Call) bool {
 	return !known || strings.Contains(format, "%w") || strings.Contains(format, "]w")
 }
 
-// A Handling is how the declared function around a call treats its conflict.
+// A Handling is how the function around a call treats its conflict.
 type Handling uint8
 
 // The ways to handle a conflict.
@@ -122,7 +121,7 @@ const (
 	Ignored                  // logged or dropped like any other error
 )
 
-// HandlingOf returns what becomes of a call's conflict in its declared function.
+// HandlingOf returns what the function around a call does with its conflict.
 func (p *Package) HandlingOf(site ssa.CallInstruction) Handling {
 	fn, uses := site.Parent(), p.ErrorUsesOf(site)
 	switch {
@@ -132,16 +131,6 @@ func (p *Package) HandlingOf(site ssa.CallInstruction) Handling {
 		return Handled
 	case !uses.Returned:
 		return Ignored
-	case fn.Parent() == nil:
-		return Returned
-	case p.handledByCallers(fn):
-		return Handled
-	}
-	// The error leaves a closure, and comes back out of the call that ran it.
-	for _, run := range p.flow.RunSites(fn) {
-		if outer, ok := run.(ssa.CallInstruction); ok {
-			return p.HandlingOf(outer)
-		}
 	}
 	return Returned
 }
@@ -189,22 +178,4 @@ func (p *Package) fallsBackOnRetry(fn *ssa.Function, uses *ErrorUses) bool {
 
 func (p *Package) insideAttempt(fn *ssa.Function) bool {
 	return fn != nil && (p.attempts[fn] || p.insideAttempt(fn.Parent()))
-}
-
-// IsHandled reports whether a call's conflict is handled, in its function or in
-// every caller in this package.
-func (p *Package) IsHandled(site ssa.CallInstruction) bool {
-	handled, ok := p.handled[site]
-	if !ok {
-		p.handled[site] = true // a recursive call adds no way out
-		handling := p.HandlingOf(site)
-		handled = handling == Handled || handling == Returned && p.handledByCallers(ir.Outermost(site.Parent()))
-		p.handled[site] = handled
-	}
-	return handled
-}
-
-func (p *Package) handledByCallers(fn *ssa.Function) bool {
-	callers := p.flow.Callers(fn)
-	return (len(callers) > 0 || len(p.flow.Drivers(fn)) > 0 && !slices.ContainsFunc(p.flow.Drivers(fn), func(m *types.Func) bool { return !p.driven(m) })) && !slices.ContainsFunc(callers, func(c ir.Call) bool { return !p.IsHandled(c.Site) })
 }

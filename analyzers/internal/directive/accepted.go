@@ -2,6 +2,7 @@ package directive
 
 import (
 	"cmp"
+	"go/ast"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -27,8 +28,11 @@ func exportAccepted(pass *analysis.Pass, ignores []Ignore) accepted {
 	for _, ignore := range ignores {
 		if ignore.Err == nil && ignore.from.IsValid() {
 			first, last := pass.Fset.Position(ignore.from), pass.Fset.Position(ignore.to-1)
+			lines := append([][2]int{{first.Line, last.Line}}, continuedCalls(pass, ignore)...)
 			for _, rule := range ignore.Rules {
-				all.Spans = append(all.Spans, span{rule, pass.Pkg.Path() + "/" + filepath.Base(first.Filename), first.Line, last.Line})
+				for _, l := range lines {
+					all.Spans = append(all.Spans, span{rule, pass.Pkg.Path() + "/" + filepath.Base(first.Filename), l[0], l[1]})
+				}
 			}
 		}
 	}
@@ -55,4 +59,22 @@ func (i *Ignores) Accept(rule, where string) bool {
 	return err == nil && colon >= 0 && slices.ContainsFunc(i.lines.Spans, func(s span) bool {
 		return s.Rule == rule && s.File == where[:colon] && s.First <= line && line <= s.Last
 	})
+}
+
+// continuedCalls returns the lines at which SSA places the calls that start under
+// a comment and go on below it:
+//
+//	_, err := c.CoreV1(). //statusvet:ignore …
+//		Pods(namespace).Update(ctx, pod, options)
+func continuedCalls(pass *analysis.Pass, ignore Ignore) (lines [][2]int) {
+	for _, file := range pass.Files {
+		ast.Inspect(file, func(node ast.Node) bool {
+			if call, ok := node.(*ast.CallExpr); ok && ignore.from <= call.Pos() && call.Pos() < ignore.to && ignore.to <= call.Lparen {
+				line := pass.Fset.Position(call.Lparen).Line
+				lines = append(lines, [2]int{line, line})
+			}
+			return node != nil && node.Pos() < ignore.to && ignore.from < node.End()
+		})
+	}
+	return lines
 }

@@ -182,7 +182,7 @@ func condense(sources []source) []source {
 	}
 	for i, s := range kept {
 		if steps, ok := longest[s.Param]; ok && s.Derived && s.Kind == Parameter {
-			kept[i].Path = shorten(s.Path, steps-1)
+			kept[i].Path = s.Path.Prefix(steps - 1)
 		}
 	}
 	return condense(kept)
@@ -190,16 +190,4 @@ func condense(sources []source) []source {
 
 func (p Path) length() int {
 	return strings.Count(string(p), ".") + strings.Count(string(p), "*") + strings.Count(string(p), "[") + strings.Count(string(p), "&")
-}
-
-// shorten returns the first steps of a path.
-func shorten(path Path, steps int) Path {
-	end := 0
-	for step := range path.Steps() {
-		if steps--; steps < 0 {
-			break
-		}
-		end += len(step)
-	}
-	return path[:end]
 }

@@ -31,7 +31,7 @@ type Package struct {
 	answers   map[question]answer
 	allowance int // the steps left for the summary in the making
 	objects   map[types.Type]bool
-	deleting  map[*ssa.Function]bool
+	traced    map[traceKey][]Origin
 }
 
 // New sums up the functions of a package, given the summaries of those that it imports.
@@ -46,7 +46,7 @@ func New(pkg *ir.Package, imported func(*types.Func) []*Summary) *Package {
 		uses:      map[ssa.CallInstruction][]use{},
 		objects:   map[types.Type]bool{},
 		answers:   map[question]answer{},
-		deleting:  map[*ssa.Function]bool{},
+		traced:    map[traceKey][]Origin{},
 	}
 	p.doubtManager()
 	p.summaries.Solve(pkg, pkg.Declared(), ir.Problem[Summary]{Needs: p.needs, Summarize: p.summarize, Claims: (*Summary).claims})

@@ -142,19 +142,6 @@ func (p *Package) clientReadSource(fn *ssa.Function, o Origin, s source) source 
 	return s
 }
 
-// ClientParam returns the parameter of fn and the path in it by which callers
-// supply the client of a read, or -1.
-func (p *Package) ClientParam(fn *ssa.Function, read Origin) (int, Path) {
-	if at, ok := read.Value.(ssa.Instruction); ok && read.Client.Value != nil {
-		for _, o := range p.Trace(read.Client.Value, read.Client.Path, at) {
-			if i := slices.Index(fn.Params, o.Param()); i >= 0 {
-				return i, o.Path
-			}
-		}
-	}
-	return -1, ""
-}
-
 // kind returns the kind of read that has this freshness.
 func (f Freshness) kind() Kind {
 	return map[Freshness]Kind{Unsure: UnsureRead, Live: LiveRead, Stale: StaleRead, PresumedStale: ClientRead}[f]

@@ -22,6 +22,8 @@ const (
 	ResourceVersion Path = "*.ObjectMeta.ResourceVersion"
 	Labels          Path = "*.ObjectMeta.Labels"
 	Annotations     Path = "*.ObjectMeta.Annotations"
+	Finalizers      Path = "*.ObjectMeta.Finalizers"
+	Owners          Path = "*.ObjectMeta.OwnerReferences"
 	Spec            Path = "*.Spec"
 	Status          Path = "*.Status"
 )
@@ -184,4 +186,16 @@ func stepInto(t types.Type, step Path) (types.Type, *types.Var) {
 		}
 	}
 	return nil, nil
+}
+
+// Prefix returns the first steps of a path.
+func (p Path) Prefix(steps int) Path {
+	end := 0
+	for step := range p.Steps() {
+		if steps--; steps < 0 {
+			break
+		}
+		end += len(step)
+	}
+	return p[:end]
 }

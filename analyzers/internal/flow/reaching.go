@@ -64,3 +64,11 @@ func fillsLiteral(v ssa.Value, place Place, stores []*Store) bool {
 	}
 	return int64(len(filled)) >= array.Len()
 }
+
+// StoresOver returns the stores of fn to a place or to what holds it, in order.
+func (p *Package) StoresOver(fn *ssa.Function, place Place) []*Store {
+	if s := p.scanOf(fn, scope{place: place}); s != nil {
+		return s.stores
+	}
+	return nil
+}

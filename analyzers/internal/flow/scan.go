@@ -22,6 +22,7 @@ type scope struct {
 type scan struct {
 	p       *Package
 	place   Place
+	stores  []*Store
 	byBlock map[*ssa.BasicBlock][]*Store
 	known   map[scanPoint]reach
 }
@@ -52,7 +53,7 @@ func (p *Package) scanOf(fn *ssa.Function, in scope) *scan {
 		return s
 	}
 	if stores := e.storesIn(in); len(stores) > 0 {
-		s = &scan{p: p, place: in.place, byBlock: map[*ssa.BasicBlock][]*Store{}}
+		s = &scan{p: p, place: in.place, stores: stores, byBlock: map[*ssa.BasicBlock][]*Store{}}
 		for _, store := range stores {
 			s.byBlock[store.At.Block()] = append(s.byBlock[store.At.Block()], store)
 		}
@@ -180,15 +181,15 @@ func (s *scan) upTo(r *reach, above, block *ssa.BasicBlock, stop ssa.Instruction
 	return entered[above]
 }
 
-// distinct drops repeated stores, in place.
-func distinct(stores []*Store) []*Store {
-	if len(stores) < 2 {
-		return stores
+// distinct drops repeated items, in place.
+func distinct[T comparable](items []T) []T {
+	if len(items) < 2 {
+		return items
 	}
-	seen := map[*Store]bool{}
-	return slices.DeleteFunc(stores, func(store *Store) bool {
-		repeated := seen[store]
-		seen[store] = true
+	seen := map[T]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		repeated := seen[item]
+		seen[item] = true
 		return repeated
 	})
 }

@@ -32,44 +32,73 @@ func (p *Package) ContinueDataDeps(origins []Origin) []Origin {
 	return p.trace(origins, inside|through)
 }
 
+// A tracer takes origins on through the package.
+type tracer struct {
+	p       *Package
+	mode    mode
+	ends    []Origin
+	seen    map[Origin]bool
+	nesting map[ssa.Value]int
+}
+
+type traceKey struct {
+	from Origin
+	mode mode
+}
+
 func (p *Package) trace(origins []Origin, mode mode) []Origin {
-	var ends []Origin
-	seen := map[Origin]bool{}
-	nesting := map[ssa.Value]int{}
-	var visit func(o Origin)
-	visit = func(o Origin) {
-		if seen[o] || nesting[o.Value] >= maxNesting {
-			return
-		}
-		if len(seen) >= MaxSteps && o.Value != nil && o.Value.Parent() != nil {
-			p.NoteExhausted(ir.Outermost(o.Value.Parent()))
-			return
-		}
-		seen[o] = true
-		if o.Param() != nil && o.Path.ExceedsDepth(o.Value.Type()) {
-			return
-		}
-		onward, end := p.suppliers(o)
-		if end {
-			ends = append(ends, o)
-		}
-		if lent, ok := p.CacheParam(o); ok {
-			ends = append(ends, lent)
-		}
-		nesting[o.Value]++
-		for _, q := range onward {
-			q.mode = mode
-			for _, next := range p.ask(q).origins {
-				next.Copied, next.Derived = next.Copied || o.Copied, next.Derived || o.Derived
-				visit(next)
-			}
-		}
-		nesting[o.Value]--
-	}
+	t := tracer{p: p, mode: mode, seen: map[Origin]bool{}, nesting: map[ssa.Value]int{}}
 	for _, o := range origins {
-		visit(o)
+		t.visit(o)
 	}
-	return ends
+	return distinct(t.ends)
+}
+
+// visit adds the ends of an origin, and reports whether it left none out for
+// having met them before. Short answers of that kind are kept, so that the
+// functions of a long chain do not each climb all of it.
+func (t *tracer) visit(o Origin) (whole bool) {
+	p, key := t.p, traceKey{o, t.mode}
+	if ends, ok := p.traced[key]; ok {
+		t.ends = append(t.ends, ends...)
+		return true
+	}
+	if t.seen[o] || t.nesting[o.Value] >= maxNesting {
+		return false
+	}
+	if len(t.seen) >= MaxSteps && o.Value != nil && o.Value.Parent() != nil {
+		p.NoteExhausted(o.Value.Parent())
+		return false
+	}
+	t.seen[o] = true
+	if o.Param() != nil && o.Path.ExceedsDepth(o.Value.Type()) {
+		return true
+	}
+	first := len(t.ends)
+	onward, end := p.suppliers(o)
+	if end {
+		t.ends = append(t.ends, o)
+	}
+	if lent, ok := p.CacheParam(o); ok {
+		t.ends = append(t.ends, lent)
+	}
+	whole = true
+	t.nesting[o.Value]++
+	for _, q := range onward {
+		q.mode = t.mode
+		answer := p.ask(q)
+		whole = whole && answer.exhausted == nil
+		for _, next := range answer.origins {
+			next.Copied, next.Derived = next.Copied || o.Copied, next.Derived || o.Derived
+			whole = t.visit(next) && whole
+		}
+	}
+	t.nesting[o.Value]--
+	if whole && len(t.ends)-first <= remembered {
+		t.ends = t.ends[:first+len(distinct(t.ends[first:]))]
+		p.traced[key] = slices.Clone(t.ends[first:])
+	}
+	return whole
 }
 
 // suppliers returns where in this package an origin gets its value, and

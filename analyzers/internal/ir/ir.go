@@ -55,6 +55,7 @@ type Package struct {
 	converted   map[*types.Named]bool           // the interfaces among those
 	dispatched  map[dispatchKey][]*types.Func
 	implemented map[*ssa.Function][]*types.Func
+	entries     func() *entries
 
 	// Controllers.
 	drives      func(*types.Func) bool
@@ -118,6 +119,7 @@ func New(source Source, drives func(*types.Func) bool) *Package {
 	p.build()
 	p.index()
 	p.findControllers()
+	p.entries = sync.OnceValue(p.findEntries)
 	return p
 }
 

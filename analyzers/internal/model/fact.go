@@ -8,6 +8,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/conflict"
+	"github.com/statuskit/statuskit/analyzers/internal/effect"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 	"github.com/statuskit/statuskit/analyzers/internal/schema"
@@ -39,6 +40,7 @@ type summary struct {
 	Answers    *pathcond.Summary
 	Errors     *conflict.Summary
 	Conditions *condition.Summary
+	Effects    *effect.Summary
 }
 
 // facts holds the facts in a package's view, and its own until they are exported.

@@ -15,6 +15,7 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/conflict"
 	"github.com/statuskit/statuskit/analyzers/internal/directive"
+	"github.com/statuskit/statuskit/analyzers/internal/effect"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
@@ -40,6 +41,7 @@ type Package struct {
 	Conds      *pathcond.Package
 	Conflicts  *conflict.Package
 	Conditions *condition.Model
+	Effects    *effect.Package
 
 	// SupportsTests means that the package holds builders and assertions for
 	// tests, which make up objects and conditions on purpose.
@@ -61,12 +63,16 @@ func run(pass *analysis.Pass) (any, error) {
 	p := &Package{Schema: func(object types.Object) schema.Markers { return facts.of(object).Markers }, SupportsTests: supportsTests(pass, pkg)}
 	p.Flow = flow.New(pkg, imported(facts, func(s summary) *flow.Summary { return s.Values }))
 	p.Conds = pathcond.New(p.Flow, imported(facts, func(s summary) *pathcond.Summary { return s.Answers }))
-	p.Conflicts = conflict.New(p.Flow, imported(facts, func(s summary) *conflict.Summary { return s.Errors }), func(fn *types.Func) bool { return facts.of(fn).Handled })
+	p.Conflicts = conflict.New(p.Flow, imported(facts, func(s summary) *conflict.Summary { return s.Errors }))
 	p.Conditions = condition.New(p.Flow, p.Conds, p.Schema, ignores, imported(facts, func(s summary) *condition.Summary { return s.Conditions }))
+	p.Effects = effect.New(p.Flow, p.Conds, p.Conflicts, effect.Imports{
+		Summaries: imported(facts, func(s summary) *effect.Summary { return s.Effects }),
+		Handled:   func(fn *types.Func) bool { return facts.of(fn).Handled },
+	})
 
 	for _, fn := range pkg.Functions {
 		if names := pkg.ExportedAs(fn); len(names) > 0 {
-			s := summary{p.Flow.Export(fn), p.Conds.Export(fn), p.Conflicts.Export(fn), p.Conditions.Export(fn)}
+			s := p.export(fn)
 			for _, name := range names {
 				facts.own(name).Summaries = append(facts.own(name).Summaries, s)
 			}
@@ -75,11 +81,20 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, fn := range p.Flow.Driving() {
 		facts.own(fn).Drives = true
 	}
-	for method, handled := range p.Conflicts.HandledMethods() {
-		facts.own(method).Handled = handled
+	for _, method := range p.Effects.HandledMethods() {
+		facts.own(method).Handled = true
 	}
 	facts.export()
 	return p, nil
+}
+
+func (p *Package) export(fn *ssa.Function) summary {
+	s := summary{Values: p.Flow.Export(fn), Answers: p.Conds.Export(fn), Errors: p.Conflicts.Export(fn), Conditions: p.Conditions.Export(fn)}
+	// Callers are not to blame for how these write.
+	if !p.SupportsTests && !library.WritesCarefully(p.Flow.Types.Path()) {
+		s.Effects = p.Effects.Export(fn)
+	}
+	return s
 }
 
 // examines is the one test of whether a package's source is analysed. It agrees

@@ -4,6 +4,7 @@ package object
 
 import (
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -148,4 +149,24 @@ func Is(t types.Type) bool {
 func IsZero(o flow.Origin) bool {
 	leftOut := o.Kind == flow.Built && o.Path != "" && o.Path[len(o.Path)-1] != '&'
 	return leftOut || o.Kind == flow.Constant && (o.Literal == "nil" || o.Literal == `""` || o.Literal == "0" || o.Literal == "false")
+}
+
+// Includes reports whether a data dependence has the metadata field at path in it.
+func Includes(o flow.Origin, path flow.Path) bool {
+	field := string(path[strings.LastIndex(string(path), "."):])
+	text := strings.TrimRight(string(o.Path), "*&")
+	return strings.Contains(text, field) || strings.HasSuffix(text, ".ObjectMeta") || strings.HasPrefix(text, "*.Object[") || text == "*.Object" ||
+		text == "" && o.Derived && (o.Kind.FromServer() || o.Param() != nil && Is(o.Param().Type()))
+}
+
+// KindAt returns the struct type of the object that ref points to, or nil.
+func KindAt(ref flow.Ref) *types.Named {
+	if ref.Value == nil {
+		return nil
+	}
+	t := ref.Path.TypeIn(library.Unwrap(ref.Value).Type())
+	if t == nil || types.IsInterface(t) || library.IsUnstructured(t) {
+		return nil
+	}
+	return library.Named(t)
 }

@@ -101,7 +101,7 @@ func (p *Package) classifyOperator(test *ssa.BinOp, truth bool) (Pred, ssa.Value
 	case op == token.LSS && ir.IsLoopIndex(x):
 		return Iterating, x, y
 	case !testsEmptiness && op != token.EQL && op != token.NEQ:
-		return Opaque, nil, nil
+		return Opaque, x, y
 	case library.IsSentinel(y):
 		return choose(equal, Sentinel, NoFailure), x, y
 	case !testsEmptiness:

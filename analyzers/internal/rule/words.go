@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
@@ -45,4 +47,12 @@ func (p *Pass) StoreName(store *flow.Store) string {
 func (p *Pass) isObject(expr ast.Expr) bool {
 	t := p.TypesInfo.TypeOf(expr)
 	return t != nil && library.Method(t, "DeepCopyObject") != nil
+}
+
+// ObjectName returns what the source calls an object that a call takes, or fallback.
+func (p *Pass) ObjectName(site ssa.CallInstruction, object flow.Ref, fallback string) string {
+	if object.Value == nil || object.Path != "" {
+		return fallback
+	}
+	return p.ArgName(site, object.Value)
 }

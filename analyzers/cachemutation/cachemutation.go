@@ -95,7 +95,7 @@ func isLineToChange(pass *rule.Pass, store *flow.Store, local []flow.Origin) boo
 		return false
 	}
 	return slices.ContainsFunc(local, func(o flow.Origin) bool {
-		return o.Shared() || !o.Copied && (o.Param() == nil || onlyShared(pass, o))
+		return o.Shared() || !o.Copied && (o.Param() == nil || pass.Flow.AlwaysShared(o))
 	})
 }
 
@@ -104,18 +104,7 @@ func isBlamed(pass *rule.Pass, call ir.Call, store *flow.Store) bool {
 	i := slices.Index(call.Args, store.Target.Value)
 	reference, _ := store.Target.Path.SplitReference()
 	return i >= 0 && i < len(call.Body.Params) &&
-		onlyShared(pass, flow.Origin{Kind: flow.Parameter, Value: call.Body.Params[i], Path: reference})
-}
-
-// onlyShared reports whether each caller may pass the cache's memory for the
-// part of a parameter that is stored to.
-func onlyShared(pass *rule.Pass, target flow.Origin) bool {
-	if _, lent := pass.Flow.CacheParam(target); lent || target.Param().Parent().Parent() != nil {
-		return true
-	}
-	return !slices.ContainsFunc(pass.Flow.Callers(target.Param().Parent()), func(call ir.Call) bool {
-		return !slices.ContainsFunc(pass.Flow.Continue(pass.Flow.Passed(call, target)), flow.Origin.Shared)
-	})
+		pass.Flow.AlwaysShared(flow.Origin{Kind: flow.Parameter, Value: call.Body.Params[i], Path: reference})
 }
 
 func message(pass *rule.Pass, store *flow.Store, shared flow.Origin) string {

@@ -256,7 +256,7 @@ func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call) {
 		return
 	}
 	wanted := m.TypeOf(call, call)
-	if isEnsured(pass, m, call, wanted, map[*ssa.Function]bool{}) {
+	if pass.Flow.OnSomePath(call, func(at ssa.Instruction) bool { return isEnsured(pass, m, at, wanted) }) {
 		return
 	}
 	name := "the type"
@@ -266,8 +266,8 @@ func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call) {
 	pass.Reportf(call.Pos(), "%s returns nil when %s is absent, and its result is used with no test, so the controller panics; test it for nil", pass.CallName(call), name)
 }
 
-// isEnsured reports whether the type is set or tested before at, here or in a caller.
-func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted condition.Values, seen map[*ssa.Function]bool) bool {
+// isEnsured reports whether the type is set or tested before at.
+func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted condition.Values) bool {
 	for _, use := range m.Uses(at.Parent()) {
 		if use.At == at || use.Op != condition.Set && use.Op != condition.Test || !use.Type.Overlaps(wanted) || !m.Before(use.At, at) {
 			continue
@@ -285,10 +285,5 @@ func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted c
 		}
 		return true
 	}
-	fn := ir.Outermost(at.Parent())
-	if seen[fn] {
-		return false
-	}
-	seen[fn] = true
-	return slices.ContainsFunc(pass.Flow.Callers(fn), func(call ir.Call) bool { return isEnsured(pass, m, call.Site, wanted, seen) })
+	return false
 }

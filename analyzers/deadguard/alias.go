@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
@@ -14,22 +15,22 @@ import (
 const deepCopyFirst = "take a DeepCopy before the change"
 
 // checkAlias reports sides that are one value, or that share the memory which is changed.
-func (c *checker) checkAlias(test comparison) bool {
-	if !c.aboutObject(test) {
+func (c *checker) checkAlias(test compare.Comparison) bool {
+	if !c.Comparisons.AboutObject(test) {
 		return false
 	}
 	if c.checkSame(test) {
 		return true
 	}
-	for side, changed := range test.sides {
-		for _, store := range c.changes(changed, test.at) {
+	for side, changed := range test.Sides {
+		for _, store := range c.Comparisons.Changes(changed, test.At) {
 			rest, _ := store.Place.Cut(c.Flow.PlaceOf(changed))
 			reference, element := rest.SplitReference()
-			other := test.sides[1-side]
-			if !rest.Indirect() || contents(changed) != contents(other) || !c.shares(other, reference, element, store, test.at) {
+			other := test.Sides[1-side]
+			if !rest.Indirect() || compare.Contents(changed) != compare.Contents(other) || !c.shares(other, reference, element, store, test.At) {
 				continue
 			}
-			c.Reportf(test.at.Pos(), "%s and %s share the memory that is changed at %s, so that change is never seen or written; %s",
+			c.Reportf(test.At.Pos(), "%s and %s share the memory that is changed at %s, so that change is never seen or written; %s",
 				c.name(test, 0), c.name(test, 1), c.Flow.WhereStored(store), deepCopyFirst)
 			return true
 		}
@@ -38,19 +39,19 @@ func (c *checker) checkAlias(test comparison) bool {
 }
 
 // checkSame reports sides that are one value.
-func (c *checker) checkSame(test comparison) bool {
-	if !c.aboutObject(test) || !c.identical(test.sides, test.at) && !c.justAssigned(test, 0) && !c.justAssigned(test, 1) {
+func (c *checker) checkSame(test compare.Comparison) bool {
+	if !c.Comparisons.AboutObject(test) || !c.identical(test.Sides, test.At) && !c.justAssigned(test, 0) && !c.justAssigned(test, 1) {
 		return false
 	}
-	c.Reportf(test.at.Pos(), "%s and %s are the same value, so no change is ever seen or written; compare before the change, or %s",
+	c.Reportf(test.At.Pos(), "%s and %s are the same value, so no change is ever seen or written; compare before the change, or %s",
 		c.name(test, 0), c.name(test, 1), deepCopyFirst)
 	return true
 }
 
 // identical reports whether both sides are read from one place, with nothing in between.
 func (c *checker) identical(sides [2]ssa.Value, at ssa.Instruction) bool {
-	place := c.Flow.PlaceAt(sides[0], contents(sides[0]))
-	if place != c.Flow.PlaceAt(sides[1], contents(sides[1])) || strings.Contains(string(place.Path), "[]") {
+	place := c.Flow.PlaceAt(sides[0], compare.Contents(sides[0]))
+	if place != c.Flow.PlaceAt(sides[1], compare.Contents(sides[1])) || strings.Contains(string(place.Path), "[]") {
 		return false
 	}
 	// A pointer that is loaded early may have been replaced since.
@@ -78,9 +79,9 @@ func (c *checker) identical(sides [2]ssa.Value, at ssa.Instruction) bool {
 }
 
 // justAssigned reports whether one side was assigned the other, and neither changed since.
-func (c *checker) justAssigned(test comparison, side int) bool {
-	load, loaded := test.sides[side].(*ssa.UnOp)
-	other := test.sides[1-side]
+func (c *checker) justAssigned(test compare.Comparison, side int) bool {
+	load, loaded := test.Sides[side].(*ssa.UnOp)
+	other := test.Sides[1-side]
 	if !loaded || strings.Contains(string(c.Flow.PlaceOf(load).Path), "[]") {
 		return false
 	}
@@ -95,7 +96,7 @@ func (c *checker) justAssigned(test comparison, side int) bool {
 		same = constant && assigned == text
 	}
 	return store.Place == c.Flow.PlaceOf(load) && same && c.Flow.Dominates(store.At, load) &&
-		!c.touched(store.Place, store.At, c.Flow.PlaceOf(other).Root, test.at)
+		!c.touched(store.Place, store.At, c.Flow.PlaceOf(other).Root, test.At)
 }
 
 // quietBetween reports whether nothing is called or assigned between two instructions of a block.
@@ -108,18 +109,6 @@ func quietBetween(first, second ssa.Instruction) bool {
 		}
 		return false
 	})
-}
-
-// changes returns the assignments inside a value that can come before at.
-func (c *checker) changes(v ssa.Value, at ssa.Instruction) []*flow.Store {
-	place := c.Flow.PlaceAt(v, contents(v))
-	var stores []*flow.Store
-	for _, store := range c.Flow.Stores(at.Parent()) {
-		if store.Cause == flow.Assigned && !store.Overwritten && store.Place.Within(place) && c.Flow.Reaches(store.At, at) {
-			stores = append(stores, store)
-		}
-	}
-	return stores
 }
 
 // shares reports whether the memory that a store changes is certainly that at other.reference.

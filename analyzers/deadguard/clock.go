@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
@@ -17,18 +18,18 @@ import (
 const stampLater = "so it always differs and every pass writes; stamp the time after the test, or keep the old one"
 
 // checkClock reports a side that always holds the current time.
-func (c *checker) checkClock(test comparison) bool {
-	if !c.aboutObject(test) && !slices.ContainsFunc(test.sides[:], func(side ssa.Value) bool { return len(c.guards.Deps(side).Readings) > 0 }) {
+func (c *checker) checkClock(test compare.Comparison) bool {
+	if !c.Comparisons.AboutObject(test) && !slices.ContainsFunc(test.Sides[:], func(side ssa.Value) bool { return len(c.Conds.Deps(side).Readings) > 0 }) {
 		return false
 	}
-	for side, v := range test.sides {
+	for side, v := range test.Sides {
 		path, where := c.stamped(test, v)
-		other := test.sides[1-side]
-		if where == "" || slices.ContainsFunc(test.ignored, func(name string) bool { return ignoresTime(name, path) }) {
+		other := test.Sides[1-side]
+		if where == "" || slices.ContainsFunc(test.Ignored, func(name string) bool { return ignoresTime(name, path) }) {
 			continue
 		}
-		if !slices.ContainsFunc(c.Flow.DataDeps(other, path, test.at), func(o flow.Origin) bool { return o.Kind == flow.Clock && o.Where == where }) {
-			c.Reportf(test.at.Pos(), "%s holds the current time, taken at %s, %s", c.name(test, side), where, stampLater)
+		if !slices.ContainsFunc(c.Flow.DataDeps(other, path, test.At), func(o flow.Origin) bool { return o.Kind == flow.Clock && o.Where == where }) {
+			c.Reportf(test.At.Pos(), "%s holds the current time, taken at %s, %s", c.name(test, side), where, stampLater)
 			return true
 		}
 	}
@@ -40,21 +41,21 @@ func ignoresTime(name string, path flow.Path) bool {
 }
 
 // stamped returns a part of v that certainly holds the current time, and where that is taken.
-func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, ir.Line) {
-	for _, part := range c.Flow.Parts(v, contents(v), test.at) {
-		path := contents(v) + part
+func (c *checker) stamped(test compare.Comparison, v ssa.Value) (flow.Path, ir.Line) {
+	for _, part := range c.Flow.Parts(v, compare.Contents(v), test.At) {
+		path := compare.Contents(v) + part
 		if t := path.TypeIn(v.Type()); t != nil && holdsTime(t) {
 			if _, pointer := t.(*types.Pointer); pointer {
 				path += "*"
 			}
-			if where := now(c.Flow.Origins(v, path, test.at), func() []flow.Origin { return c.Flow.DataDeps(v, path, test.at) }); where != "" {
+			if where := now(c.Flow.Origins(v, path, test.At), func() []flow.Origin { return c.Flow.DataDeps(v, path, test.At) }); where != "" {
 				return path, where
 			}
 		}
 	}
 	// A key of a map is one element among others.
-	for _, store := range c.changes(v, test.at) {
-		if setsKey(store) && c.Flow.Dominates(store.At, test.at) && store.At == store.Inner {
+	for _, store := range c.Comparisons.Changes(v, test.At) {
+		if setsKey(store) && c.Flow.Dominates(store.At, test.At) && store.At == store.Inner {
 			if where := c.storesNow(store); where != "" {
 				path, _ := store.Place.Cut(c.Flow.PlaceOf(v))
 				return path, where
@@ -66,9 +67,9 @@ func (c *checker) stamped(test comparison, v ssa.Value) (flow.Path, ir.Line) {
 
 // stampedInList finds an entry of a list that is picked by its type and given
 // the current time, whatever else it holds.
-func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, ir.Line) {
-	compared, ok := object.PartOf(c.Flow, v, contents(v))
-	place := c.Flow.PlaceAt(v, contents(v))
+func (c *checker) stampedInList(test compare.Comparison, v ssa.Value) (flow.Path, ir.Line) {
+	compared, ok := object.PartOf(c.Flow, v, compare.Contents(v))
+	place := c.Flow.PlaceAt(v, compare.Contents(v))
 	pointer, cut := place.Path.CutSuffix(compared.Path)
 	if !ok || !cut {
 		return "", ""
@@ -76,15 +77,15 @@ func (c *checker) stampedInList(test comparison, v ssa.Value) (flow.Path, ir.Lin
 	picks := func(r pathcond.Reading) bool {
 		return strings.HasSuffix(string(r.Path), "[].Type") || !r.Compared && !strings.Contains(string(r.Path), "[]")
 	}
-	for _, edit := range object.Edits(c.Flow, test.at.Parent(), flow.Place{Root: place.Root, Path: pointer}, test.at) {
+	for _, edit := range object.Edits(c.Flow, test.At.Parent(), flow.Place{Root: place.Root, Path: pointer}, test.At) {
 		rest, inside := edit.Path.Cut(compared.Path)
 		if !inside || edit.Store.Value == nil || !strings.Contains(string(rest), "[]") || len(edit.Later(c.Flow)) > 0 ||
-			slices.ContainsFunc(edit.Via(), c.conditional) || slices.ContainsFunc(c.guards.Conditions(edit), func(r pathcond.Reading) bool { return !picks(r) }) {
+			slices.ContainsFunc(edit.Via(), c.conditional) || slices.ContainsFunc(c.Conds.Conditions(edit), func(r pathcond.Reading) bool { return !picks(r) }) {
 			continue
 		}
 		for _, path := range timesIn(edit.Store.Value.Type()) {
 			if where := now(c.Flow.Continue(c.Flow.Assigned(edit.Store, path)), func() []flow.Origin { return nil }); where != "" {
-				return contents(v) + rest + path, where
+				return compare.Contents(v) + rest + path, where
 			}
 		}
 	}
@@ -138,7 +139,7 @@ func now(origins []flow.Origin, deps func() []flow.Origin) ir.Line {
 
 func (c *checker) storesNow(store *flow.Store) ir.Line {
 	if literal, ok := store.Value.(*ssa.MakeMap); ok {
-		for _, entry := range c.changes(literal, store.Inner) {
+		for _, entry := range c.Comparisons.Changes(literal, store.Inner) {
 			if _, nested := entry.Value.(*ssa.MakeMap); nested || entry.At.Block() != literal.Block() {
 				continue
 			}
@@ -149,7 +150,7 @@ func (c *checker) storesNow(store *flow.Store) ir.Line {
 	}
 	var path flow.Path
 	if store.Value != nil && holdsTime(store.Value.Type()) {
-		path = contents(store.Value)
+		path = compare.Contents(store.Value)
 	} else if store.Value != nil || !store.Direct() || !setsKey(store) {
 		return ""
 	}
@@ -157,14 +158,13 @@ func (c *checker) storesNow(store *flow.Store) ir.Line {
 }
 
 // checkMutatedClock reports a mutate function that always stamps the time.
-func (c *checker) checkMutatedClock(edit object.Edit) bool {
+func (c *checker) checkMutatedClock(edit object.Edit) {
 	where := c.storesNow(edit.Store)
-	if where == "" || slices.ContainsFunc(edit.Sites(), c.conditional) {
-		return false
+	if where == "" || slices.ContainsFunc(edit.Sites(), c.conditional) || c.Effects.IsGuarded(edit) {
+		return
 	}
 	c.Reportf(ir.Pos(edit.Store.At), "after the mutate function %s holds the current time, taken at %s, so it always differs and every pass writes; stamp the time only when something else changed",
 		c.StoreName(edit.Store), where)
-	return true
 }
 
-func (c *checker) conditional(instr ssa.Instruction) bool { return len(c.guards.Tests(instr)) > 0 }
+func (c *checker) conditional(instr ssa.Instruction) bool { return len(c.Conds.Tests(instr)) > 0 }

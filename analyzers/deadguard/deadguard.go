@@ -1,18 +1,13 @@
-// Package deadguard reports tests for a change that
-// always give the same answer.
+// Package deadguard reports tests for a change that always give the same answer.
 package deadguard
 
 import (
 	_ "embed"
-	"go/types"
-	"slices"
+	"go/ast"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/ir"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
-	"github.com/statuskit/statuskit/analyzers/internal/object"
-	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
+	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
@@ -20,53 +15,60 @@ import (
 var doc string
 
 // Analyzer reports guards that cannot tell whether an object changed.
-var Analyzer = rule.New("deadguard", doc, run, new(comparesArguments), new(assignsBuilt), new(comparesParts))
+var Analyzer = rule.New("deadguard", doc, run)
 
 type checker struct {
 	*rule.Pass
-	guards      *pathcond.Package
-	comparisons []comparison
-	scalars     []comparison // with == or !=
-	mutations   []object.Edit
-	facts       map[*types.Func][]argumentComparison
-	reported    map[ir.Line]bool // by the position of the fault, which may be in another package
-	defaulting  map[defaultingKey]bool
+	deep map[ssa.Instruction]compare.Comparison
 }
 
 func run(pass *rule.Pass) {
 	pass.StrictIn = pass.Flow.RunsOnce
-	c := &checker{
-		Pass:       pass,
-		guards:     pass.Conds,
-		mutations:  object.Mutations(pass.Flow),
-		facts:      map[*types.Func][]argumentComparison{},
-		reported:   map[ir.Line]bool{},
-		defaulting: map[defaultingKey]bool{},
-	}
-	for _, fn := range pass.Flow.Functions {
-		for _, block := range fn.Blocks {
-			for _, instr := range block.Instrs {
-				switch instr := instr.(type) {
-				case *ssa.Call:
-					c.collect(instr)
-					c.checkHelper(instr)
-				case *ssa.BinOp:
-					c.collectOperator(instr)
-				}
+	c := &checker{pass, map[ssa.Instruction]compare.Comparison{}}
+	var open []compare.Comparison // with no finding so far
+	for _, test := range pass.Comparisons.All() {
+		switch test.Form {
+		case compare.Pointer:
+			c.checkAddresses(test)
+		case compare.Deep:
+			if c.deep[test.At] = test; !c.checkTypes(test) && !c.checkAlias(test) && !c.checkClock(test) {
+				open = append(open, test)
+			}
+		default:
+			if !c.checkSame(test) {
+				open = append(open, test)
 			}
 		}
 	}
-	for _, test := range c.comparisons {
-		_ = c.checkTypes(test) || c.checkAlias(test) || c.checkClock(test) || c.checkBuilt(test) || c.checkSnapshot(test)
+	c.checkMismatches()
+	for _, test := range open {
+		c.checkSnapshot(test)
 	}
-	for _, test := range slices.Concat(c.scalars, c.throughHelpers()) {
-		_ = c.checkSame(test) || c.checkSnapshot(test)
+	for _, edit := range pass.Effects.Mutations() {
+		c.checkMutatedClock(edit)
 	}
-	c.checkMutations()
+	c.checkReplacements()
 	c.checkMapOrder()
-	if !library.WritesCarefully(pass.Pkg.Path()) {
-		for name, comparisons := range c.facts {
-			pass.ExportObjectFact(name, &comparesArguments{comparisons})
+}
+
+// expr returns the syntax of one side of a comparison, or nil.
+func (c *checker) expr(test compare.Comparison, side int) ast.Expr {
+	if site, ok := test.At.(ssa.CallInstruction); ok {
+		return c.ArgExpr(site, test.Operands[side])
+	}
+	for _, node := range c.Enclosing(test.At.Pos()) {
+		if op, ok := node.(*ast.BinaryExpr); ok {
+			return [2]ast.Expr{op.X, op.Y}[side]
 		}
 	}
+	return nil
+}
+
+// name returns what the source calls one side of a comparison.
+func (c *checker) name(test compare.Comparison, side int) string {
+	expr, fallback := c.expr(test, side), [2]string{"the first value", "the second value"}[side]
+	if selector, ok := expr.(*ast.SelectorExpr); ok {
+		fallback = [2]string{"the first ", "the second "}[side] + selector.Sel.Name
+	}
+	return rule.Name(expr, fallback)
 }

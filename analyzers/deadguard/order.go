@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
@@ -26,8 +27,8 @@ func (c *checker) checkMapOrder() {
 			if library.CallsBuiltin(call, "append") {
 				name = rule.Name(c.ArgExpr(call, call.Call.Args[0]), name)
 			}
-			s := &spread{checker: c, seen: map[ssa.Value]bool{}}
-			if s.follow(call); s.sorted || s.compared == "" && !s.stored {
+			s := &spread{checker: c}
+			if c.Flow.Forward(call, s.use); s.sorted || s.compared == "" && !s.stored {
 				continue
 			}
 			harm := "so an object that holds it looks changed on most passes"
@@ -91,79 +92,33 @@ func picksOne(outcomes []ir.Branch, next *ssa.Next) bool {
 // A spread follows an unordered list forwards, to what is done with it.
 type spread struct {
 	*checker
-	seen     map[ssa.Value]bool
 	sorted   bool
 	stored   bool // in a field of an API type
 	compared ir.Line
 }
 
-func (s *spread) follow(v ssa.Value) {
-	if s.seen[v] {
-		return
-	}
-	s.seen[v] = true
-	for _, user := range *v.Referrers() {
-		switch user := user.(type) {
-		case *ssa.Phi, *ssa.Slice, *ssa.MakeInterface, *ssa.ChangeType, *ssa.Convert:
-			s.follow(user.(ssa.Value))
-		case *ssa.Store:
-			s.store(user)
-		case *ssa.Return:
-			for _, call := range s.Flow.Callers(user.Parent()) {
-				s.result(call.Site, slices.Index(user.Results, v))
-			}
-		case *ssa.Call:
-			s.call(user, v)
-		case *ssa.BinOp:
-			s.text(user)
+// use notes what an instruction does with the list, and reports whether its result has the same order.
+func (s *spread) use(instr ssa.Instruction, list ssa.Value) bool {
+	switch instr := instr.(type) {
+	case *ssa.Store:
+		s.store(instr)
+	case *ssa.BinOp: // on a list that was joined into a string
+		_, constantX := instr.X.(*ssa.Const)
+		_, constantY := instr.Y.(*ssa.Const)
+		if instr.Op != token.ADD && !constantX && !constantY && len(s.Conds.Deps(instr).Readings) > 0 && s.Comparisons.Decides(instr) {
+			s.compared = s.Flow.Where(instr.Pos())
 		}
-	}
-}
-
-// text follows a list that was joined into a string.
-func (s *spread) text(op *ssa.BinOp) {
-	_, constantX := op.X.(*ssa.Const)
-	_, constantY := op.Y.(*ssa.Const)
-	if op.Op == token.ADD {
-		s.follow(op)
-	} else if !constantX && !constantY && len(s.guards.Deps(op).Readings) > 0 && s.decides(op, map[ssa.Value]bool{}) {
-		s.compared = s.Flow.Where(op.Pos())
-	}
-}
-
-func (s *spread) result(site ssa.CallInstruction, index int) {
-	call, ok := site.(*ssa.Call)
-	if !ok {
-		return
-	}
-	if _, several := call.Type().(*types.Tuple); !several {
-		s.follow(call)
-	}
-	for _, user := range *call.Referrers() {
-		if result, ok := user.(*ssa.Extract); ok && result.Index == index {
-			s.follow(result)
+		return instr.Op == token.ADD
+	case *ssa.Call:
+		if test, ok := s.deep[instr]; ok && !test.HasOptions && s.Comparisons.AboutObject(test) {
+			s.compared = s.Flow.Where(instr.Pos())
 		}
+		s.sorted = s.sorted || library.Sorts(&instr.Call) || slices.ContainsFunc(s.Flow.Callees(instr), func(call ir.Call) bool {
+			return call.Body != nil && s.sortsAny(call.Body, list.Type())
+		})
+		return library.CallsBuiltin(instr, "append") || library.KeepsOrder(&instr.Call)
 	}
-}
-
-func (s *spread) call(call *ssa.Call, list ssa.Value) {
-	switch {
-	case library.CallsBuiltin(call, "append"), library.KeepsOrder(&call.Call):
-		s.follow(call)
-	case library.Sorts(&call.Call):
-		s.sorted = true
-	default:
-		for _, test := range s.comparisons {
-			if test.at == call && !test.hasOptions && s.aboutObject(test) {
-				s.compared = s.Flow.Where(call.Pos())
-			}
-		}
-		for _, callee := range s.Flow.Callees(call) {
-			if i := slices.Index(callee.Args, list); callee.Body != nil && i >= 0 && i < len(callee.Body.Params) {
-				s.sorted = s.sorted || s.sortsAny(callee.Body, list.Type())
-			}
-		}
-	}
+	return false
 }
 
 // sortsAny reports whether a function sorts a list of type t.
@@ -177,29 +132,20 @@ func (s *spread) sortsAny(fn *ssa.Function, t types.Type) bool {
 
 func (s *spread) store(store *ssa.Store) {
 	field, ok := store.Addr.(*ssa.FieldAddr)
-	if !ok {
-		for _, load := range s.Flow.Readers(store) {
-			s.follow(load)
-		}
-		return
-	}
-	if library.Method(field.X.Type(), "DeepCopyInto") == nil || library.IsType(field.X.Type(), library.MetaV1, "ListOptions") ||
+	if !ok || library.Method(field.X.Type(), "DeepCopyInto") == nil || library.IsType(field.X.Type(), library.MetaV1, "ListOptions") ||
 		library.Method(field.X.Type(), "GetContinue") != nil {
 		return
 	}
 	s.stored = true
-	s.sorted = s.sorted || s.sortsAny(store.Parent(), store.Val.Type())
-	for _, caller := range s.Flow.Callers(store.Parent()) {
-		s.sorted = s.sorted || s.sortsAny(caller.Site.Parent(), store.Val.Type())
-	}
-	if i := slices.IndexFunc(s.mutations, func(edit object.Edit) bool { return edit.Store.At == store }); i >= 0 {
+	s.sorted = s.sorted || s.Flow.OnSomePath(store, func(at ssa.Instruction) bool { return s.sortsAny(at.Parent(), store.Val.Type()) })
+	if i := slices.IndexFunc(s.Effects.Mutations(), func(edit object.Edit) bool { return edit.Store.At == store }); i >= 0 {
 		s.compared = s.Flow.Where(ir.Pos(store))
 	}
 	place := s.Flow.PlaceAt(store.Addr, "*")
-	for _, test := range s.comparisons {
-		for _, side := range test.sides {
-			if place.Within(s.Flow.PlaceAt(side, contents(side))) && s.Flow.Reaches(store, test.at) && !test.hasOptions {
-				s.compared = s.Flow.Where(test.at.Pos())
+	for _, test := range s.Comparisons.All() {
+		for _, side := range test.Sides {
+			if test.Form == compare.Deep && place.Within(s.Flow.PlaceAt(side, compare.Contents(side))) && s.Flow.Reaches(store, test.At) && !test.HasOptions {
+				s.compared = s.Flow.Where(test.At.Pos())
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
 	"github.com/statuskit/statuskit/analyzers/internal/library"
@@ -13,32 +14,31 @@ import (
 )
 
 // checkSnapshot reports a copy for comparison that is taken too late or too early.
-func (c *checker) checkSnapshot(test comparison) bool {
-	for side, before := range test.sides {
+func (c *checker) checkSnapshot(test compare.Comparison) {
+	for side, before := range test.Sides {
 		snapshot, ok := c.Flow.PlaceOf(before).Root.(*ssa.Call)
-		if !ok || snapshot.Parent() != test.at.Parent() || !library.IsDeepCopy(&snapshot.Call) || len(c.changes(before, test.at)) > 0 {
+		if !ok || snapshot.Parent() != test.At.Parent() || !library.IsDeepCopy(&snapshot.Call) || len(c.Comparisons.Changes(before, test.At)) > 0 {
 			continue
 		}
-		after := test.sides[1-side]
-		source := c.Flow.PlaceAt(library.Args(&snapshot.Call)[0], c.Flow.PlaceAt(before, test.compared(side)).Path)
-		if source != c.Flow.PlaceAt(after, test.compared(1-side)) {
+		after := test.Sides[1-side]
+		source := c.Flow.PlaceAt(library.Args(&snapshot.Call)[0], c.Flow.PlaceAt(before, test.Compared(side)).Path)
+		if source != c.Flow.PlaceAt(after, test.Compared(1-side)) {
 			continue
 		}
-		if read := c.readAfter(snapshot, source, test.at); read != nil {
-			c.Reportf(test.at.Pos(), "%s is copied at %s, before the object is read at %s, so it always differs and every pass writes; take the copy after the read",
+		if read := c.readAfter(snapshot, source, test.At); read != nil {
+			c.Reportf(test.At.Pos(), "%s is copied at %s, before the object is read at %s, so it always differs and every pass writes; take the copy after the read",
 				c.name(test, side), c.Flow.Where(snapshot.Pos()), c.Flow.Where(ir.Pos(read.At)))
-			return true
+			return
 		}
 		if change := c.unsent(source, snapshot); change != nil {
 			c.Report(rule.Finding{
-				Pos: test.at.Pos(), Strict: c.touched(source, snapshot, snapshot, test.at),
+				Pos: test.At.Pos(), Strict: c.touched(source, snapshot, snapshot, test.At),
 				Message: fmt.Sprintf("%s is copied at %s, after the change at %s, so that change alone is never seen or written; %s",
 					c.name(test, side), c.Flow.Where(snapshot.Pos()), c.Flow.WhereStored(change), deepCopyFirst),
 			})
-			return true
+			return
 		}
 	}
-	return false
 }
 
 // readAfter returns the read that fills an object which was still empty when it was copied.

@@ -10,30 +10,30 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 )
 
 // checkTypes reports a comparison of different types, which is never true.
-func (c *checker) checkTypes(test comparison) bool {
+func (c *checker) checkTypes(test compare.Comparison) bool {
 	var sides [2]types.Type
 	var exprs [2]ast.Expr
-	for i, operand := range test.operands {
+	for i, operand := range test.Operands {
 		boxed, ok := operand.(*ssa.MakeInterface)
 		if !ok || types.IsInterface(boxed.X.Type()) {
 			return false
 		}
 		sides[i], exprs[i] = boxed.X.Type(), c.expr(test, i)
 	}
-	if types.Identical(sides[0], sides[1]) || !c.aboutObject(test) {
+	if types.Identical(sides[0], sides[1]) || !c.Comparisons.AboutObject(test) {
 		return false
 	}
 	for pointer, value := range []int{1, 0} {
 		if _, twice := sides[value].(*types.Pointer); !twice && types.Identical(sides[pointer], types.NewPointer(sides[value])) {
 			c.Report(rule.Finding{
-				Pos: test.at.Pos(), Fix: c.takeAddress(exprs[value], exprs[pointer]),
+				Pos: test.At.Pos(), Fix: c.takeAddress(exprs[value], exprs[pointer]),
 				Message: fmt.Sprintf("%s is a pointer and %s is a value, so they never compare equal and every pass writes; compare two pointers or two values",
 					c.name(test, pointer), c.name(test, value)),
 			})
@@ -47,17 +47,9 @@ func (c *checker) checkTypes(test comparison) bool {
 		return c.name(test, side)
 	}
 	short := func(pkg *types.Package) string { return pkg.Name() }
-	c.Reportf(test.at.Pos(), "%s has type %s and %s has type %s, so they never compare equal and every pass writes; compare values of one type",
+	c.Reportf(test.At.Pos(), "%s has type %s and %s has type %s, so they never compare equal and every pass writes; compare values of one type",
 		name(0), types.TypeString(sides[0], short), name(1), types.TypeString(sides[1], short))
 	return true
-}
-
-// aboutObject reports whether a side of a comparison is a part of an object, or has the type of one.
-func (c *checker) aboutObject(test comparison) bool {
-	return slices.ContainsFunc(test.sides[:], func(side ssa.Value) bool {
-		_, ok := object.PartOf(c.Flow, side, "")
-		return ok || library.Method(side.Type(), "DeepCopy") != nil
-	})
 }
 
 // takeAddress makes a value a pointer, which is safe even if the other side is nil.
@@ -79,13 +71,13 @@ func (c *checker) takeAddress(value, pointer ast.Expr) *analysis.SuggestedFix {
 
 // checkAddresses reports an optional field that is compared as a pointer, and
 // so is never equal to another once it is set.
-func (c *checker) checkAddresses(test comparison) {
-	if _, scalar := flow.Whole.TypeIn(test.sides[0].Type()).Underlying().(*types.Basic); !scalar || c.looksInside(test) {
+func (c *checker) checkAddresses(test compare.Comparison) {
+	if _, scalar := flow.Whole.TypeIn(test.Sides[0].Type()).Underlying().(*types.Basic); !scalar || c.looksInside(test) {
 		return
 	}
 	var origins [2][]flow.Origin
-	for side, v := range test.sides {
-		origins[side] = c.Flow.Origins(v, "", test.at)
+	for side, v := range test.Sides {
+		origins[side] = c.Flow.Origins(v, "", test.At)
 		_, inObject := object.PartOf(c.Flow, v, "")
 		set := slices.DeleteFunc(c.Flow.Continue(origins[side]), object.IsZero)
 		if len(set) == 0 || !inObject && slices.ContainsFunc(set, func(o flow.Origin) bool { return o.Kind != flow.Built }) {
@@ -94,15 +86,15 @@ func (c *checker) checkAddresses(test comparison) {
 	}
 	// Code may well ask whether it has replaced a pointer of its own.
 	if !slices.ContainsFunc(origins[0], func(o flow.Origin) bool { return slices.Contains(origins[1], o) }) {
-		c.Reportf(test.at.Pos(), "%s and %s are pointers, so they differ whenever they are set, whatever they point at; compare the values, as ptr.Equal does",
+		c.Reportf(test.At.Pos(), "%s and %s are pointers, so they differ whenever they are set, whatever they point at; compare the values, as ptr.Equal does",
 			c.name(test, 0), c.name(test, 1))
 	}
 }
 
 // looksInside reports whether the values behind two pointers are compared too.
-func (c *checker) looksInside(test comparison) bool {
-	value := c.Flow.PlaceAt(test.sides[0], "*")
-	for _, block := range test.at.Parent().Blocks {
+func (c *checker) looksInside(test compare.Comparison) bool {
+	value := c.Flow.PlaceAt(test.Sides[0], "*")
+	for _, block := range test.At.Parent().Blocks {
 		for _, instr := range block.Instrs {
 			if other, ok := instr.(*ssa.BinOp); ok && (c.Flow.PlaceOf(other.X) == value || c.Flow.PlaceOf(other.Y) == value) {
 				return true

@@ -188,9 +188,7 @@ func comesFromCheck(pass *rule.Pass, err ssa.Value, at ssa.Instruction) bool {
 			return verb.Reads()
 		}
 		body := call.Call.StaticCallee()
-		return library.ReadsCache(&call.Call) || body != nil && body.Blocks != nil && !slices.ContainsFunc(pass.Flow.Reachable(body), func(fn *ssa.Function) bool {
-			return len(pass.Flow.Requests(fn)) > 0
-		})
+		return library.ReadsCache(&call.Call) || body != nil && body.Blocks != nil && pass.Flow.Sent(call) == 0
 	})
 }
 

@@ -134,43 +134,8 @@ func checkVisible(pass *rule.Pass, conflicts *conflict.Package, retry conflict.R
 				pass.CallName(writes[0]), pass.Flow.Where(retry.Site.Pos()))
 		}
 	}
-	var hidden *ssa.Call
-	for _, site := range writes {
-		flattened := hiddenAt(pass, conflicts, site, map[*ssa.Function]bool{})
-		if flattened == nil {
-			return
-		}
-		hidden = flattened
-	}
-	if hidden != nil {
+	if hidden := conflicts.HiddenIn(retry.Attempt); hidden != nil {
 		pass.Reportf(hidden.Pos(), "%s keeps only the text of the write's error, so the retry at %s never sees a conflict and gives up at once; return the error or wrap it with %%w",
 			pass.CallName(hidden), pass.Flow.Where(retry.Site.Pos()))
 	}
-}
-
-// hiddenAt returns the call that flattens the error of every write that site
-// makes, or nil if some conflict may get out.
-func hiddenAt(pass *rule.Pass, conflicts *conflict.Package, site ssa.CallInstruction, seen map[*ssa.Function]bool) *ssa.Call {
-	uses := conflicts.ErrorUsesOf(site)
-	if len(uses.Tests) > 0 || pass.Flow.ClientCall(site).Verb == library.Create {
-		return nil
-	}
-	if !uses.Returned {
-		return uses.Flattened
-	}
-	var hidden *ssa.Call
-	for _, call := range pass.Flow.Callees(site) {
-		if call.Body == nil || seen[call.Body] {
-			return nil
-		}
-		seen[call.Body] = true
-		for _, inner := range pass.Flow.Calls(call.Body) {
-			if pass.Flow.Sent(inner) != 0 {
-				if hidden = hiddenAt(pass, conflicts, inner, seen); hidden == nil {
-					return nil
-				}
-			}
-		}
-	}
-	return hidden
 }

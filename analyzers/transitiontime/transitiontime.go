@@ -64,10 +64,13 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 		return
 	}
 	checkTest(pass, store, entry)
-	switch max(m.GuardOf(store), callersGuard(pass, m, store.Parent())) {
-	case condition.NoGuard:
+	guardedBy := func(guard condition.Guard) bool {
+		return pass.Flow.OnEveryPath(store, func(at ssa.Instruction) bool { return m.GuardOf(at) >= guard })
+	}
+	switch {
+	case !guardedBy(condition.AnyChange):
 		pass.Report(rule.Finding{Pos: store.Pos(), Strict: m.InPhase(store, m.KindOf(entry)), Message: "this sets lastTransitionTime to now " + regardless})
-	case condition.AnyChange:
+	case !guardedBy(condition.StatusChanged):
 		pass.Report(rule.Finding{Pos: store.Pos(), Strict: true, Message: "this sets lastTransitionTime to now " + onAnyChange})
 	}
 }
@@ -163,16 +166,4 @@ func keepsTime(m *condition.Model, store *ssa.Store) bool {
 	return slices.ContainsFunc(m.Uses(store.Parent()), func(use condition.Use) bool {
 		return use.Op == condition.Restore && m.Before(store, use.At)
 	})
-}
-
-// callersGuard returns the weakest guard among the calls of fn.
-func callersGuard(pass *rule.Pass, m *condition.Model, fn *ssa.Function) condition.Guard {
-	var guards []condition.Guard
-	for _, call := range pass.Flow.Callers(fn) {
-		guards = append(guards, m.GuardOf(call.Site))
-	}
-	if len(guards) == 0 {
-		return condition.NoGuard
-	}
-	return slices.Min(guards)
 }

@@ -19,6 +19,9 @@ import (
 type Summary struct {
 	Tests   []int
 	Retries []int
+	// Hides means that it returns only the text of the errors of its writes.
+	Hides    bool
+	hiddenAt *ssa.Call
 }
 
 // A Package knows the conflict handling of one package.
@@ -45,15 +48,15 @@ func New(f *flow.Package, imported func(*types.Func) []*Summary) *Package {
 	p.summaries.Solve(f.Package, f.Functions, ir.Problem[Summary]{
 		Needs:     f.Uses,
 		Summarize: p.summarize,
-		Claims:    func(s *Summary) []string { return []string{fmt.Sprint(*s)} },
+		Claims:    func(s *Summary) []string { return []string{fmt.Sprint(s.Tests, s.Retries, s.Hides)} },
 	})
 	return p
 }
 
 // Export returns the summary of a function for other packages, or nil if it is empty.
 func (p *Package) Export(fn *ssa.Function) *Summary {
-	if s := p.summaries.Of(fn); len(s.Tests)+len(s.Retries) > 0 {
-		return s
+	if s := p.summaries.Of(fn); len(s.Tests)+len(s.Retries) > 0 || s.Hides {
+		return &Summary{Tests: s.Tests, Retries: s.Retries, Hides: s.Hides}
 	}
 	return nil
 }
@@ -69,7 +72,8 @@ func (p *Package) Retries() []Retry {
 
 func (p *Package) summarize(fn *ssa.Function) *Summary {
 	p.errorUses = map[ssa.Value]*ErrorUses{} // they rest on earlier summaries
-	s := new(Summary)
+	s := &Summary{hiddenAt: p.HiddenIn(fn)}
+	s.Hides = s.hiddenAt != nil
 	for i, param := range fn.Params {
 		if library.IsError(param.Type()) && len(p.follow(param).Tests) > 0 {
 			s.Tests = append(s.Tests, i)

@@ -1,6 +1,7 @@
 package conflict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -178,4 +179,36 @@ func (p *Package) fallsBackOnRetry(fn *ssa.Function, uses *ErrorUses) bool {
 
 func (p *Package) insideAttempt(fn *ssa.Function) bool {
 	return fn != nil && (p.attempts[fn] || p.insideAttempt(fn.Parent()))
+}
+
+// hiddenAt returns the call that keeps only the text of the error of every write
+// that site makes, or nil if some conflict may get out. In another package, site stands in.
+func (p *Package) hiddenAt(site ssa.CallInstruction) *ssa.Call {
+	uses := p.ErrorUsesOf(site)
+	if len(uses.Tests) > 0 || p.flow.ClientCall(site).Verb == library.Create {
+		return nil
+	}
+	if !uses.Returned {
+		return uses.Flattened
+	}
+	var hidden *ssa.Call
+	for s := range p.summariesAt(site) {
+		if !s.Hides {
+			return nil
+		}
+		hidden = cmp.Or(s.hiddenAt, site.Value())
+	}
+	return hidden
+}
+
+// HiddenIn returns a call that keeps only the text of an error, if no conflict of fn gets out otherwise.
+func (p *Package) HiddenIn(fn *ssa.Function) (hidden *ssa.Call) {
+	for _, site := range p.flow.Calls(fn) {
+		if p.flow.Sent(site) != 0 {
+			if hidden = p.hiddenAt(site); hidden == nil {
+				return nil
+			}
+		}
+	}
+	return hidden
 }

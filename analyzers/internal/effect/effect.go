@@ -15,14 +15,17 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/conflict"
+	"github.com/statuskit/statuskit/analyzers/internal/defaults"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
+	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
 )
 
 // A Summary has the effects of a function that its callers take on.
 type Summary struct {
-	Writes []Export[Write]
+	Writes       []Export[Write]
+	Replacements []Export[Replacement]
 }
 
 // A Package knows the effects of one package.
@@ -30,6 +33,7 @@ type Package struct {
 	flow      *flow.Package
 	conds     *pathcond.Package
 	conflicts *conflict.Package
+	defaults  *defaults.Finder
 	imports   Imports
 
 	activities map[*ssa.Function]*activity
@@ -38,6 +42,10 @@ type Package struct {
 
 	writes *table[Write]
 	unsent func() *table[Unsent]
+
+	mutations    []object.Edit
+	replacements []*Site[Replacement]
+	offered      ir.Summaries[[]Export[Replacement]]
 }
 
 // Imports tells what is known of the functions of other packages.
@@ -48,11 +56,12 @@ type Imports struct {
 }
 
 // New works out the effects of a package.
-func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, imports Imports) *Package {
+func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, finder *defaults.Finder, imports Imports) *Package {
 	p := &Package{
 		flow:       f,
 		conds:      conds,
 		conflicts:  conflicts,
+		defaults:   finder,
 		imports:    imports,
 		activities: map[*ssa.Function]*activity{},
 		situations: map[ssa.Instruction]*situation{},
@@ -61,6 +70,7 @@ func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, 
 	p.writes = solve(f.Package, writes{p})
 	p.writes.prepareExports(Write.atWorst)
 	p.unsent = sync.OnceValue(func() *table[Unsent] { return solve(f.Package, unsent{p}) })
+	p.findReplacements()
 	return p
 }
 
@@ -73,8 +83,8 @@ func (p *Package) Unsent() []*Site[Unsent] { return p.unsent().sites }
 
 // Export returns the summary of a function for other packages, or nil if it is empty.
 func (p *Package) Export(fn *ssa.Function) *Summary {
-	s := &Summary{Writes: p.writes.exports(fn)}
-	if len(s.Writes) == 0 {
+	s := &Summary{Writes: p.writes.exports(fn), Replacements: *p.offered.Of(fn)}
+	if len(s.Writes)+len(s.Replacements) == 0 {
 		return nil
 	}
 	return s

@@ -21,6 +21,8 @@ type Site[E any] struct {
 	Via []ir.Line
 	// Object is what the effect is about, if At has a name for it.
 	Object flow.Ref
+	// Store is the assignment, if the effect is one.
+	Store *flow.Store
 
 	// Outcomes has the effect as it arrives at each root.
 	Outcomes []E

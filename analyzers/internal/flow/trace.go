@@ -127,19 +127,6 @@ func (p *Package) suppliers(o Origin) (onward []question, open bool) {
 	return onward, len(onward) == 0
 }
 
-// Passed takes the origin of a parameter one step on, to what one call passes.
-func (p *Package) Passed(call ir.Call, param Origin) []Origin {
-	q, ok := argument(call, param)
-	if !ok {
-		return nil
-	}
-	origins := slices.Clone(p.ask(q).origins)
-	for i := range origins {
-		origins[i].Copied = origins[i].Copied || param.Copied
-	}
-	return origins
-}
-
 func argument(c ir.Call, param Origin) (question, bool) {
 	arg := c.Arg(param.Param())
 	q := question{Ref: Ref{arg, param.Path}, at: c.Site}
@@ -228,4 +215,15 @@ func (s *Summary) handsOutCache() bool {
 	}
 	return slices.ContainsFunc(slices.Concat(s.Results...), func(e entry) bool { return shared(e.Sources) }) ||
 		slices.ContainsFunc(s.Stores, func(store storeSummary) bool { return shared(store.Sources) })
+}
+
+// AlwaysShared reports whether each caller may pass the cache's memory for a part of a parameter.
+func (p *Package) AlwaysShared(param Origin) bool {
+	if _, lent := p.CacheParam(param); lent || param.Param().Parent().Parent() != nil {
+		return true
+	}
+	return !slices.ContainsFunc(p.Callers(param.Param().Parent()), func(call ir.Call) bool {
+		q, ok := argument(call, param)
+		return !ok || !slices.ContainsFunc(p.Continue(p.ask(q).origins), Origin.Shared)
+	})
 }

@@ -52,9 +52,9 @@ func (p *Package) InReconciler(fn *ssa.Function) bool {
 	return p.reconciling[fn]
 }
 
-// Reachable returns fn and the functions of this package that it calls, makes
+// reachableFrom returns fn and the functions of this package that it calls, makes
 // or passes on, at any depth.
-func (p *Package) Reachable(roots ...*ssa.Function) []*ssa.Function {
+func (p *Package) reachableFrom(roots ...*ssa.Function) []*ssa.Function {
 	var reached []*ssa.Function
 	seen := map[*ssa.Function]bool{}
 	add := func(fn *ssa.Function) {
@@ -121,7 +121,7 @@ func (p *Package) findControllers() {
 	}
 	// Callbacks that a reconcile path calls are on it, wherever they were made.
 	for pending := p.Controllers; len(pending) > 0; {
-		reached := p.Reachable(pending...)
+		reached := p.reachableFrom(pending...)
 		pending = nil
 		for _, fn := range reached {
 			p.reconciling[fn] = true

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/conflict"
 	"github.com/statuskit/statuskit/analyzers/internal/effect"
@@ -36,11 +37,12 @@ func (*fact) String() string { return "model" }
 
 // A summary is what one function does. A part is nil if there is nothing to say.
 type summary struct {
-	Values     *flow.Summary
-	Answers    *pathcond.Summary
-	Errors     *conflict.Summary
-	Conditions *condition.Summary
-	Effects    *effect.Summary
+	Values      *flow.Summary
+	Answers     *pathcond.Summary
+	Errors      *conflict.Summary
+	Conditions  *condition.Summary
+	Comparisons *compare.Summary
+	Effects     *effect.Summary
 }
 
 // facts holds the facts in a package's view, and its own until they are exported.

@@ -12,8 +12,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/condition"
 	"github.com/statuskit/statuskit/analyzers/internal/conflict"
+	"github.com/statuskit/statuskit/analyzers/internal/defaults"
 	"github.com/statuskit/statuskit/analyzers/internal/directive"
 	"github.com/statuskit/statuskit/analyzers/internal/effect"
 	"github.com/statuskit/statuskit/analyzers/internal/flow"
@@ -36,12 +38,13 @@ var Analyzer = &analysis.Analyzer{
 // A Package is all that is known of one package. Each layer rests on those above
 // it, and all are used under the lock of Flow.
 type Package struct {
-	Schema     schema.Schema
-	Flow       *flow.Package
-	Conds      *pathcond.Package
-	Conflicts  *conflict.Package
-	Conditions *condition.Model
-	Effects    *effect.Package
+	Schema      schema.Schema
+	Flow        *flow.Package
+	Conds       *pathcond.Package
+	Conflicts   *conflict.Package
+	Conditions  *condition.Model
+	Effects     *effect.Package
+	Comparisons *compare.Package
 
 	// SupportsTests means that the package holds builders and assertions for
 	// tests, which make up objects and conditions on purpose.
@@ -65,10 +68,12 @@ func run(pass *analysis.Pass) (any, error) {
 	p.Conds = pathcond.New(p.Flow, imported(facts, func(s summary) *pathcond.Summary { return s.Answers }))
 	p.Conflicts = conflict.New(p.Flow, imported(facts, func(s summary) *conflict.Summary { return s.Errors }))
 	p.Conditions = condition.New(p.Flow, p.Conds, p.Schema, ignores, imported(facts, func(s summary) *condition.Summary { return s.Conditions }))
-	p.Effects = effect.New(p.Flow, p.Conds, p.Conflicts, effect.Imports{
+	finder := defaults.NewFinder(p.Schema)
+	p.Effects = effect.New(p.Flow, p.Conds, p.Conflicts, finder, effect.Imports{
 		Summaries: imported(facts, func(s summary) *effect.Summary { return s.Effects }),
 		Handled:   func(fn *types.Func) bool { return facts.of(fn).Handled },
 	})
+	p.Comparisons = compare.New(p.Flow, p.Conds, finder, imported(facts, func(s summary) *compare.Summary { return s.Comparisons }))
 
 	for _, fn := range pkg.Functions {
 		if names := pkg.ExportedAs(fn); len(names) > 0 {
@@ -89,7 +94,13 @@ func run(pass *analysis.Pass) (any, error) {
 }
 
 func (p *Package) export(fn *ssa.Function) summary {
-	s := summary{Values: p.Flow.Export(fn), Answers: p.Conds.Export(fn), Errors: p.Conflicts.Export(fn), Conditions: p.Conditions.Export(fn)}
+	s := summary{
+		Values:      p.Flow.Export(fn),
+		Answers:     p.Conds.Export(fn),
+		Errors:      p.Conflicts.Export(fn),
+		Conditions:  p.Conditions.Export(fn),
+		Comparisons: p.Comparisons.Export(fn),
+	}
 	// Callers are not to blame for how these write.
 	if !p.SupportsTests && !library.WritesCarefully(p.Flow.Types.Path()) {
 		s.Effects = p.Effects.Export(fn)

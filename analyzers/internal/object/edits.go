@@ -64,6 +64,8 @@ type search struct {
 	f     *flow.Package
 	seen  map[visit]bool
 	edits []Edit
+	// shallow keeps the search out of the functions that have Offered edits of their own.
+	shallow bool
 }
 
 // locate returns the part of the object that lies at a place of the frame's function.
@@ -137,6 +139,9 @@ func (s *search) enterCallees(store *flow.Store, fr frame, outer []frame) bool {
 			if inner.part, ok = fr.locate(s.f.PlaceAt(arg, "*"), arg); !ok {
 				inner.part = fr.part
 				inner.place.Path, ok = fr.place.Cut(s.f.PlaceOf(arg))
+			}
+			if s.shallow && inner.place.Path == "" && isOffered(s.f, call.Body.Params[i]) {
+				continue
 			}
 			if ok && !inner.place.Path.ExceedsDepth(inner.place.Root.Type()) {
 				found = true

@@ -1,8 +1,6 @@
 package object
 
 import (
-	"go/types"
-	"iter"
 	"slices"
 	"strings"
 
@@ -78,39 +76,20 @@ func mutated(f *flow.Package, fn *ssa.Function, given ssa.Value) (live flow.Plac
 	return live, live.Root != nil
 }
 
-// Offered yields the edits that an exported function makes to an object that it
-// is given, with each name of the function. A mutate function in another
-// package may call it.
-func Offered(f *flow.Package) iter.Seq2[*types.Func, Edit] {
-	return func(yield func(*types.Func, Edit) bool) {
-		for _, fn := range f.Functions {
-			for _, param := range fn.Params {
-				if len(f.ExportedAs(fn)) == 0 || !Is(param.Type()) || library.IsType(param.Type(), library.MetaV1, "ObjectMeta") {
-					continue
-				}
-				for _, edit := range Edits(f, fn, flow.Place{Root: param}, nil) {
-					for _, name := range f.ExportedAs(fn) {
-						if !yield(name, edit) {
-							return
-						}
-					}
-				}
-			}
+// Offered returns the edits that an exported function makes to the objects that it
+// is given. A mutate function in another package may call it.
+func Offered(f *flow.Package, fn *ssa.Function) []Edit {
+	s := search{f: f, seen: map[visit]bool{}, shallow: true}
+	for _, param := range fn.Params {
+		if isOffered(f, param) {
+			s.enter(fn, frame{place: flow.Place{Root: param}, part: Part{Path: flow.Whole}}, nil, nil)
 		}
 	}
+	return s.edits
 }
 
-// Callees returns the functions of other packages that may make an edit.
-func (e Edit) Callees(f *flow.Package) []*types.Func {
-	var callees []*types.Func
-	if site, ok := e.Store.At.(ssa.CallInstruction); ok && !e.Store.Direct() {
-		for _, call := range f.Callees(site) {
-			if call.Body == nil && call.Callee != nil {
-				callees = append(callees, call.Callee)
-			}
-		}
-	}
-	return callees
+func isOffered(f *flow.Package, param *ssa.Parameter) bool {
+	return len(f.ExportedAs(param.Parent())) > 0 && Is(param.Type()) && !library.IsType(param.Type(), library.MetaV1, "ObjectMeta")
 }
 
 // Dispatched reports whether an edit may be made by just some implementations of an interface.

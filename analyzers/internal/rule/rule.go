@@ -51,13 +51,12 @@ type Pass struct {
 
 // New returns the analyzer of a rule. It calls run for each package that the
 // analysis examines.
-func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.Analyzer {
+func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
 	return &analysis.Analyzer{
-		Name:      name,
-		Doc:       doc,
-		URL:       "https://github.com/statuskit/statuskit/blob/main/docs/rules.md#" + name,
-		Requires:  []*analysis.Analyzer{model.Analyzer, directive.Analyzer},
-		FactTypes: facts,
+		Name:     name,
+		Doc:      doc,
+		URL:      "https://github.com/statuskit/statuskit/blob/main/docs/rules.md#" + name,
+		Requires: []*analysis.Analyzer{model.Analyzer, directive.Analyzer},
 		Run: func(base *analysis.Pass) (any, error) {
 			pass := &Pass{
 				Pass:    base,
@@ -104,7 +103,7 @@ func (p *Pass) Reportf(pos token.Pos, format string, args ...any) {
 }
 
 // Suppressed reports whether a comment suppresses this rule at pos, and counts
-// that comment as used. A rule asks before it exports a fact about pos.
+// that comment as used.
 func (p *Pass) Suppressed(pos token.Pos) bool {
 	if len(p.ignores.Own) == 0 {
 		return false
@@ -120,8 +119,7 @@ func (p *Pass) Suppressed(pos token.Pos) bool {
 }
 
 // SuppressedInHelper reports whether a comment suppresses this rule at the
-// line of a helper, in whichever package. It serves the rules that
-// learn of helpers from the flow analysis and have no fact of their own to cancel.
+// line of a helper, in whichever package.
 func (p *Pass) SuppressedInHelper(where ir.Line) bool {
 	return p.ignores.Accept(p.name, string(where))
 }

@@ -41,7 +41,7 @@ func run(pass *rule.Pass) {
 		}
 		// client-gen emits an UpdateStatus for any kind with a Status field, whatever its CRD has.
 		onlyOffered := !isDescribed(u.Kind) && !pass.Schema(u.Kind.Obj()).CRD && !statusWritten[u.Kind]
-		return rule.FaultyUnless(onlyOffered || u.Incidental && !u.SentLater)
+		return rule.FaultyUnless(onlyOffered || (u.Incidental || u.SentOtherwise) && !u.SentLater)
 	}
 	rule.Filter(pass, pass.Effects.Unsent(), judge, func(site *effect.Site[effect.Unsent], u effect.Unsent) string {
 		call, name := pass.CallName(site.Call()), pass.ArgName(site.Call(), site.Object.Value)+site.Object.Path.Selector()

@@ -41,7 +41,7 @@ type Package struct {
 	senders    map[sendersKey][]ssa.Instruction
 
 	writes *table[Write]
-	unsent func() *table[Unsent]
+	unsent func() []*Site[Unsent]
 
 	mutations    []object.Edit
 	replacements []*Site[Replacement]
@@ -69,7 +69,7 @@ func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, 
 	}
 	p.writes = solve(f.Package, writes{p})
 	p.writes.prepareExports(Write.atWorst)
-	p.unsent = sync.OnceValue(func() *table[Unsent] { return solve(f.Package, unsent{p}) })
+	p.unsent = sync.OnceValue(unsent{p}.solve)
 	p.findReplacements()
 	return p
 }
@@ -79,7 +79,7 @@ func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, 
 func (p *Package) Writes() []*Site[Write] { return p.writes.sites }
 
 // Unsent returns the calls that take an object and ignore changes to a part of it.
-func (p *Package) Unsent() []*Site[Unsent] { return p.unsent().sites }
+func (p *Package) Unsent() []*Site[Unsent] { return p.unsent() }
 
 // Export returns the summary of a function for other packages, or nil if it is empty.
 func (p *Package) Export(fn *ssa.Function) *Summary {

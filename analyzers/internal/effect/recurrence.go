@@ -33,7 +33,7 @@ type Test struct {
 }
 
 // A Role is a way in which a test can keep a write from repeating.
-type Role uint8
+type Role uint16
 
 // The roles, and what qualifies them, usable as a set.
 const (
@@ -41,6 +41,7 @@ const (
 	tracks                    // it may ask how far a state machine has come
 	differs                   // it may be the unequal outcome of a comparison
 	operator                  // it is a comparison, and no flag
+	foreign                   // it looks at objects of other kinds
 	iterates                  // it is a loop's
 	deletes                   // it says that an object is being deleted
 	needsOn                   // it is a parameter, which has to be true
@@ -120,6 +121,9 @@ func (p writes) judge(w Write, test Test) Write {
 	if len(w.Open) == maxOpen {
 		test.Deps = p.conds.Resolve(test.Deps)
 	}
+	if slices.ContainsFunc(test.Deps.Readings, func(r pathcond.Reading) bool { return !r.Concerns(w.Kind) }) {
+		test.Roles |= foreign
+	}
 	if w.Recurrence = max(w.Recurrence, p.recurrenceUnder(w, test)); w.Recurrence == Guarded {
 		w.Open = nil
 		return w
@@ -138,7 +142,7 @@ func (p writes) recurrenceUnder(w Write, test Test) Recurrence {
 	has := func(role Role) bool { return test.Roles&role != 0 }
 	reads := func(is func(pathcond.Reading) bool) bool { return slices.ContainsFunc(test.Deps.Readings, is) }
 	// A flag that comes from objects of other kinds says nothing of this one.
-	remembers := test.Deps.Opaque && (has(operator) || !reads(func(r pathcond.Reading) bool { return !r.Concerns(w.Kind) }))
+	remembers := test.Deps.Opaque && (has(operator) || !has(foreign))
 	tellsNeedless := func(r pathcond.Reading) bool {
 		// A list is made of whole objects, which says nothing of how they were picked.
 		return (!has(iterates) || r.Path != flow.Whole || r.Compared) && w.guardedBy(r)

@@ -35,6 +35,8 @@ type Unsent struct {
 
 	// SentLater means that a write which stores the half can follow.
 	SentLater bool
+	// SentOtherwise means that one does on another way to the call.
+	SentOtherwise bool
 	// Wiped means that the response takes the change away before that.
 	Wiped bool
 	// Restored means that the half is assigned again after the call.
@@ -64,6 +66,16 @@ func (u Unsent) ignored() half {
 // unsent is the domain of Unsent. It stays in its package: the requests of other
 // packages' helpers are sites themselves.
 type unsent struct{ *Package }
+
+func (p unsent) solve() []*Site[Unsent] {
+	sites := solve(p.flow.Package, p).sites
+	for _, site := range sites {
+		for i, u := range site.Outcomes {
+			site.Outcomes[i].SentOtherwise = slices.ContainsFunc(site.Outcomes, func(other Unsent) bool { return other.SentLater && other.Changed == u.Changed })
+		}
+	}
+	return sites
+}
 
 func (p unsent) sites(call ssa.CallInstruction) []*Site[Unsent] {
 	if step, index := library.WriterStepOf(call.Common()); step == library.WriterBegin {

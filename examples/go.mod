@@ -10,8 +10,8 @@ require (
 require (
 	github.com/fatih/color v1.19.0 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
-	github.com/mattn/go-colorable v0.1.14 // indirect
-	github.com/mattn/go-isatty v0.0.20 // indirect
+	github.com/mattn/go-colorable v0.1.16 // indirect
+	github.com/mattn/go-isatty v0.0.22 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 	k8s.io/code-generator v0.37.2 // indirect
@@ -53,7 +53,7 @@ require (
 	github.com/prometheus/client_model v0.6.2 // indirect
 	github.com/prometheus/common v0.70.0 // indirect
 	github.com/prometheus/procfs v0.21.1 // indirect
-	github.com/statuskit/statuskit/testdata/apiserver v0.0.0
+	github.com/statuskit/statuskit/test v0.0.0
 	github.com/spf13/pflag v1.0.10 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 	go.yaml.in/yaml/v2 v2.4.4 // indirect
@@ -84,7 +84,7 @@ require (
 	sigs.k8s.io/yaml v1.6.0 // indirect
 )
 
-replace github.com/statuskit/statuskit/testdata/apiserver => ../testdata/apiserver
+replace github.com/statuskit/statuskit/test => ../test
 
 tool (
 	k8s.io/code-generator/cmd/client-gen

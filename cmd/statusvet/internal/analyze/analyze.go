@@ -96,19 +96,29 @@ type unit struct {
 }
 
 func (u *unit) runAll(rules []*analysis.Analyzer) error {
-	for _, rule := range rules {
-		if !u.source.Root && !hasFacts(rule) {
-			continue
-		}
-		if err := u.run(rule, rules); err != nil {
+	needed := rules
+	if !u.source.Root {
+		needed = withFacts(rules)
+	}
+	for _, a := range needed {
+		if err := u.run(a, rules); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func hasFacts(a *analysis.Analyzer) bool {
-	return len(a.FactTypes) > 0 || slices.ContainsFunc(a.Requires, hasFacts)
+// withFacts returns the analyzers, among some and those that they require, that a dependency has to go through.
+func withFacts(analyzers []*analysis.Analyzer) []*analysis.Analyzer {
+	var needed []*analysis.Analyzer
+	for _, a := range analyzers {
+		if len(a.FactTypes) > 0 {
+			needed = append(needed, a)
+		} else {
+			needed = append(needed, withFacts(a.Requires)...)
+		}
+	}
+	return needed
 }
 
 // run applies a, after what it requires. Only what the rules report is kept.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"flag"
 	"os"
 	"strconv"
@@ -32,10 +33,21 @@ func serveVet() {
 		return err
 	})
 	rules := analyzers.All()
+	factsOnly := isDependency(os.Args[len(os.Args)-1])
 	for _, rule := range rules {
-		signMessages(rule)
+		if signMessages(rule); factsOnly {
+			rule.Run = func(*analysis.Pass) (any, error) { return nil, nil }
+		}
 	}
 	unitchecker.Main(rules...)
+}
+
+// isDependency reports whether go vet wants only the facts of a package. It would
+// still run each rule, as they all require the analyzer that has the facts.
+func isDependency(configFile string) bool {
+	var config unitchecker.Config
+	text, err := os.ReadFile(configFile)
+	return err == nil && json.Unmarshal(text, &config) == nil && config.VetxOnly // unitchecker reports a bad file
 }
 
 // signMessages makes a rule end its messages with its name, which go vet does

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -37,7 +38,7 @@ func run(pass *rule.Pass) {
 			clears = append(clears, use)
 		}
 	}
-	var ends *terminals
+	ends, listed := sync.OnceValue(func() *terminals { return findTerminals(pass, m) }), sync.OnceValue(func() map[string]bool { return listedNames(pass) })
 	judged := map[string]bool{}
 	for _, raise := range uses {
 		if raise.Op != condition.Set || !raise.Status.Has(condition.True) || raise.List.Fresh() || !pass.Flow.OnReconcilePath(raise.At.Parent()) {
@@ -52,28 +53,25 @@ func run(pass *rule.Pass) {
 			if slices.ContainsFunc(clears, func(use condition.Use) bool { return use.Type.May(name) && use.SameKind(raise.Effect) }) {
 				continue
 			}
-			if ends == nil {
-				ends = findTerminals(pass, m)
-			}
-			if !ends.include(pass, raise, name) {
-				report(pass, raise, name)
+			if !ends().include(pass, raise, name) {
+				report(pass, raise, name, listed()[name])
 			}
 		}
 	}
 }
 
-// isListed reports whether the package has a type in a list of names. A helper
-// that the rule cannot follow may go through that list to clear them.
-func isListed(pass *rule.Pass, name string) bool {
-	return slices.ContainsFunc(pass.Flow.Functions, func(fn *ssa.Function) bool {
-		return slices.ContainsFunc(pass.Flow.Stores(fn), func(store *flow.Store) bool {
-			if store.Value == nil || store.Place.Path != "[]" || !library.IsString(store.Value.Type()) {
-				return false
+// listedNames returns the strings that the package has in lists. A helper that
+// the rule cannot follow may go through such a list to clear conditions.
+func listedNames(pass *rule.Pass) map[string]bool {
+	listed := map[string]bool{}
+	for _, fn := range pass.Flow.Functions {
+		for _, store := range pass.Flow.Stores(fn) {
+			if text, ok := library.StringConstant(store.Value); ok && store.Place.Path == "[]" {
+				listed[text] = true
 			}
-			text, _ := library.StringConstant(store.Value)
-			return text == name
-		})
-	})
+		}
+	}
+	return listed
 }
 
 // raisesFlag reports whether a flag in the status is set with the condition.
@@ -82,14 +80,14 @@ func raisesFlag(pass *rule.Pass, raise condition.Use) bool {
 	return slices.ContainsFunc(phasesSetWith(pass, raise), func(o flow.Origin) bool { return o.Literal == "true" })
 }
 
-func report(pass *rule.Pass, raise condition.Use, name string) {
+func report(pass *rule.Pass, raise condition.Use, name string, listed bool) {
 	where := ""
 	if raise.Imported(pass.Flow) {
 		where = " at " + raise.Where.String()
 	}
 	pass.Report(rule.Finding{
 		Pos:     pass.ConstantNear(ir.Pos(raise.At), condition.True, ir.Pos(raise.At)),
-		Strict:  isListed(pass, name) || raisesFlag(pass, raise),
+		Strict:  listed || raisesFlag(pass, raise),
 		Message: fmt.Sprintf("%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where),
 	})
 }

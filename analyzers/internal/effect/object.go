@@ -73,7 +73,7 @@ func (p writes) withObject(w Write, ref flow.Ref, at ssa.Instruction) []Write {
 	identity := p.conds.Ask(p.flow.Origins, ref.Value, ref.Path.Append(object.Identity), at)
 	replaces := w.Verb == library.Update && !w.Status
 	if !w.Status && slices.ContainsFunc(identity, isMadeUp) {
-		w.Changes = mergeChanges(w.Changes, anyChange)
+		w.Changes, w.Recurrence = mergeChanges(w.Changes, anyChange), max(w.Recurrence, w.IfBuilt)
 	}
 	if slices.ContainsFunc(identity, flow.Origin.FromServer) || replaces && p.knownStored(ref, at) {
 		w.Object = Object{Source: Stored}
@@ -146,8 +146,11 @@ func (p writes) closeObject(w Write, fn *ssa.Function) Write {
 		return w
 	}
 	w.Object.Source, w.Object.From = Unknown, Slot{}
-	if w.Object.Borrowed && len(p.flow.Callers(p.flow.Parameter(from.Param).Parent())) == 0 &&
-		!slices.ContainsFunc(p.supplied(Slot{from.Param, from.Path.Append(object.Identity)}), flow.Origin.FromServer) {
+	supplied := p.supplied(Slot{from.Param, from.Path.Append(object.Identity)})
+	if slices.ContainsFunc(supplied, isMadeUp) {
+		w.Recurrence = max(w.Recurrence, w.IfBuilt)
+	}
+	if w.Object.Borrowed && len(p.flow.Callers(p.flow.Parameter(from.Param).Parent())) == 0 && !slices.ContainsFunc(supplied, flow.Origin.FromServer) {
 		w.Object.Source = Built
 	}
 	return w

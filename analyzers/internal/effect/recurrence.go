@@ -128,6 +128,9 @@ func (p writes) judge(w Write, test Test) Write {
 		w.Open = nil
 		return w
 	}
+	if built := (Write{Kind: w.Kind, Changes: anyChange}); !w.Status && w.Object.Source == Given {
+		w.IfBuilt = max(w.IfBuilt, p.recurrenceUnder(built, test))
+	}
 	test.Deps = pathcond.CondDeps{Inputs: test.Deps.Inputs}
 	known := func(other Test) bool {
 		return other.Roles == test.Roles && slices.Equal(other.Deps.Inputs, test.Deps.Inputs)

@@ -30,6 +30,8 @@ type Write struct {
 	Recurrence Recurrence
 	// Failing means that it follows an error, and Deleting a test for a deletion timestamp.
 	Failing, Deleting bool
+	// IfBuilt is its recurrence if callers pass a built object, in which any part may differ.
+	IfBuilt Recurrence
 	// Open has the tests on the way whose meaning depends on the callers.
 	Open []Test
 	// Reconciled means that the root is one that a controller runs over and over.
@@ -91,10 +93,6 @@ func (p writes) request(call ssa.CallInstruction, request library.Call) []Write 
 	}
 	if p.followsDelete(call, request) {
 		w.Object.Kept = AllShared
-	}
-	// The tests nearest to the write are judged before its callers are known.
-	if !w.Status && slices.ContainsFunc(p.flow.Trace(request.Object, object.Identity, call), isMadeUp) {
-		w.Changes = anyChange
 	}
 	all := flatMap(p.withObject(w, flow.Ref{Value: request.Object}, call), func(w Write) []Write {
 		return p.withVersion(w, flow.Ref{Value: request.Object, Path: flow.ResourceVersion}, call)

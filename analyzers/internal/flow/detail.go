@@ -28,6 +28,8 @@ const (
 	dataDepPaths = 8
 	// constants is how many constants it lists for one value. Any more count as computed.
 	constants = 64
+	// calleeStores is of how many callees' stores to one place it gives the sources.
+	calleeStores = 128
 	// detailedStores is how many stores it lists before it leaves out the specs of held objects.
 	detailedStores = 128
 )

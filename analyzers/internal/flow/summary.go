@@ -254,6 +254,7 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 	var stores []storeSummary
 	index := map[storeKey]int{}
 	var fates map[*Store]fate
+	described := map[Origin]int{}
 	for _, store := range p.Stores(fn) {
 		targets, within := p.Targets(store), store.within
 		// The function has put another object in its parameter's field, and fills that.
@@ -270,7 +271,11 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 				fates = p.fatesOf(fn)
 			}
 			certain := fates[store].certain && len(targets) == 1
-			for _, e := range p.describe(fn, target.Value.Type(), target.Path, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) }) {
+			entries := []entry{{Sources: []source{{Kind: Unknown}}}}
+			if described[target]++; described[target] <= calleeStores || store.callee == nil {
+				entries = p.describe(fn, target.Value.Type(), target.Path, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) })
+			}
+			for _, e := range entries {
 				k := storeKey{param, target.Path.Append(e.Path), within.Append(e.Path), store.Cause, !fates[store].lasts}
 				i, ok := index[k]
 				if !ok {

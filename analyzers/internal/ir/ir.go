@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/library"
@@ -39,6 +40,9 @@ type Package struct {
 	Controllers []*ssa.Function
 	// Exhausted has the functions in which the analysis ran out of its budget.
 	Exhausted []*ssa.Function
+
+	// Syntax returns the root of the files' syntax.
+	Syntax func() inspector.Cursor
 
 	bodies  map[*types.Func]*ssa.Function
 	numbers map[*ssa.Function]int
@@ -116,6 +120,7 @@ func New(source Source, drives func(*types.Func) bool) *Package {
 		decided:     map[*ssa.BasicBlock]*ssa.BasicBlock{},
 		reachable:   map[*ssa.Function][]*big.Int{},
 	}
+	p.Syntax = sync.OnceValue(func() inspector.Cursor { return inspector.New(p.Files).Root() })
 	p.build()
 	p.index()
 	p.findControllers()

@@ -7,7 +7,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/analyzers/internal/ir"
@@ -26,11 +25,12 @@ func (p *Pass) File(pos token.Pos) *ast.File {
 
 // Enclosing returns the syntax around pos, innermost first.
 func (p *Pass) Enclosing(pos token.Pos) []ast.Node {
-	file := p.File(pos)
-	if file == nil {
-		return nil
+	var path []ast.Node
+	if at, ok := p.Flow.Syntax().FindByPos(pos, pos+1); ok && p.File(pos) != nil {
+		for around := range at.Enclosing() {
+			path = append(path, around.Node())
+		}
 	}
-	path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
 	return path
 }
 

@@ -71,7 +71,7 @@ func (p *retrySearch) at(site ssa.CallInstruction) {
 	}
 	if loop := p.retryLoop(site); loop != nil {
 		p.found = append(p.found, Retry{Site: site, Attempt: site.Parent(), SelfTesting: true, loop: loop})
-		p.noteWrapper(site.Common().Value)
+		p.noteWrapper(p.flow.Invoked(site))
 	}
 }
 
@@ -100,7 +100,7 @@ func (p *retrySearch) addAttempt(site ssa.CallInstruction, attempt ssa.Value, se
 		p.found = append(p.found, Retry{Site: site, Attempt: fn, SelfTesting: selfTesting})
 		for _, inner := range p.flow.Calls(fn) {
 			if uses := p.ErrorUsesOf(inner); !inner.Common().IsInvoke() && (uses.Returned || len(uses.Tests) > 0) {
-				p.noteWrapper(inner.Common().Value)
+				p.noteWrapper(p.flow.Invoked(inner))
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func (p *Package) Driving() []*types.Func {
 			_, builtin := call.Value.(*ssa.Builtin)
 			if call.IsInvoke() && call.Method.Pkg() == p.Types && call.Method.Exported() {
 				driving = append(driving, call.Method.Origin())
-			} else if call.StaticCallee() == nil && !call.IsInvoke() && !builtin {
+			} else if _, static := p.Invoked(site).(*ssa.Function); !static && !call.IsInvoke() && !builtin {
 				driving = append(driving, p.callbackTakers(site)...)
 			}
 		}
@@ -32,7 +32,7 @@ func (p *Package) Driving() []*types.Func {
 // that a controller calls at site.
 func (p *Package) callbackTakers(site ssa.CallInstruction) []*types.Func {
 	var takers []*types.Func
-	for _, o := range p.Trace(site.Common().Value, "", site) {
+	for _, o := range p.Trace(p.Invoked(site), "", site) {
 		// A helper that runs its callback at once does so as often as it is called.
 		if param := o.Param(); param != nil && o.Path == "" && (!p.OnReconcilePath(param.Parent()) || p.IsController(param.Parent())) {
 			takers = append(takers, p.ExportedAs(param.Parent())...)

@@ -125,6 +125,9 @@ func (p *Package) effectsOf(fn *ssa.Function) *effects {
 func (p *Package) addStore(e *effects, at ssa.Instruction, store Store) {
 	store.At, store.Inner = at, at
 	store.Place = p.PlaceAt(store.Target.Value, store.Target.Path)
+	if _, field := store.Target.Value.(*ssa.FieldAddr); field && store.Value != nil {
+		store.Place = p.holderPlace(store.Target.Value, store.Target.Path) // it may be what fills a final field
+	}
 	e.stores = append(e.stores, &store)
 }
 
@@ -175,9 +178,13 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 		}
 		for _, r := range use.Requests {
 			if r.Param < len(use.args) {
+				object := Ref{use.args[r.Param], r.Path}
+				if held, ok := p.held(p.resolve(object)); ok {
+					object = held
+				}
 				e.requests = append(e.requests, Request{
 					Verb: r.Verb, Status: r.Status, DryRun: r.DryRun, InPlace: r.InPlace, Copied: r.Copied, Refreshed: r.Refreshed,
-					At: site, Inner: site, Object: Ref{use.args[r.Param], r.Path}, Where: r.Where,
+					At: site, Inner: site, Object: object, Where: r.Where,
 				})
 			}
 		}
@@ -221,7 +228,7 @@ func (p *Package) addClosureEffects(e *effects, site ssa.Instruction, closure *s
 			}
 		}
 		lifted := *store
-		lifted.At, lifted.Certain, lifted.Overwritten = site, fates[store].certain && alwaysRuns(site), !fates[store].lasts
+		lifted.At, lifted.Certain, lifted.Overwritten = site, fates[store].certain && p.alwaysRuns(site), !fates[store].lasts
 		e.stores = append(e.stores, &lifted)
 	}
 	for _, request := range inner.requests {
@@ -231,12 +238,12 @@ func (p *Package) addClosureEffects(e *effects, site ssa.Instruction, closure *s
 }
 
 // alwaysRuns reports whether a closure has run at least once after site.
-func alwaysRuns(site ssa.Instruction) bool {
+func (p *Package) alwaysRuns(site ssa.Instruction) bool {
 	call, ok := site.(*ssa.Call)
 	if !ok {
 		return false
 	}
-	_, called := call.Call.Value.(*ssa.MakeClosure)
+	_, called := p.Invoked(call).(*ssa.MakeClosure)
 	_, retried := library.RetryOf(&call.Call)
 	return called || retried || library.Polls(&call.Call)
 }

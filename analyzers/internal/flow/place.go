@@ -3,6 +3,7 @@ package flow
 import (
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -39,7 +40,7 @@ func (p *Package) PlaceOf(v ssa.Value) Place {
 		place = Place{Root: v}
 		if from, ok := p.selection(v); ok {
 			place = p.PlaceAt(from.Value, from.Path)
-		} else if from, ok := p.accessor(v); ok {
+		} else if from, ok := p.alwaysReturned(v, ""); ok {
 			place = p.PlaceAt(from.Value, from.Path)
 		}
 		p.places[v] = place
@@ -49,8 +50,45 @@ func (p *Package) PlaceOf(v ssa.Value) Place {
 
 // PlaceAt names the part of v at path.
 func (p *Package) PlaceAt(v ssa.Value, path Path) Place {
+	place := p.holderPlace(v, path)
+	if held, ok := p.held(Ref{place.Root, place.Path}); ok {
+		return p.PlaceAt(held.Value, held.Path)
+	}
+	return place
+}
+
+// holderPlace is PlaceAt without the last step from a final field to its value.
+func (p *Package) holderPlace(v ssa.Value, path Path) Place {
 	ref := p.resolve(Ref{v, path})
 	return p.PlaceOf(ref.Value).Append(ref.Path)
+}
+
+// held leads a path through a final field on to the value that the field was given,
+// in a literal or by a constructor.
+func (p *Package) held(ref Ref) (Ref, bool) {
+	first := ref.Path.Prefix(2)
+	rest := ref.Path[len(first):]
+	made, isLiteral := ref.Value.(*ssa.Alloc)
+	call, _ := ir.CallOf(ref.Value)
+	if !strings.HasPrefix(string(first), "*.") || rest == "&" || !isLiteral && call == nil {
+		return ref, false
+	}
+	holder := Whole.TypeIn(ref.Value.Type())
+	if holder == nil || p.isAPIData(holder) {
+		return ref, false
+	}
+	t, field := stepInto(holder, first[1:])
+	if field == nil || !p.IsFinal(field) || !IsReference(t) {
+		return ref, false
+	}
+	if !isLiteral {
+		given, ok := p.alwaysReturned(ref.Value, first)
+		return Ref{given.Value, given.Path.Append(rest)}, ok && given.Path == ""
+	}
+	if store := p.Initializer(made, field); store != nil && store.Val != made {
+		return Ref{store.Val, rest}, true
+	}
+	return ref, false
 }
 
 // resolve replaces captured variables by the variable itself, and a variable
@@ -99,17 +137,21 @@ func (p *Package) selection(v ssa.Value) (Ref, bool) {
 	return Ref{}, false
 }
 
-// accessor returns the part of an argument that a call always returns.
-func (p *Package) accessor(v ssa.Value) (Ref, bool) {
+// alwaysReturned returns the part of an argument that a call always has at a path in its result.
+func (p *Package) alwaysReturned(v ssa.Value, path Path) (Ref, bool) {
 	call, index := ir.CallOf(v)
 	if call == nil {
 		return Ref{}, false
 	}
 	uses := p.summariesAt(call)
-	if len(uses) != 1 || index >= len(uses[0].Results) || len(uses[0].Results[index]) == 0 {
+	if len(uses) != 1 || index >= len(uses[0].Results) {
 		return Ref{}, false
 	}
-	sources := slices.DeleteFunc(slices.Clone(uses[0].Results[index][0].Sources), func(s source) bool { return s.Literal == "nil" })
+	i := slices.IndexFunc(uses[0].Results[index], func(e entry) bool { return e.Path == path })
+	if i < 0 {
+		return Ref{}, false
+	}
+	sources := slices.DeleteFunc(slices.Clone(uses[0].Results[index][i].Sources), func(s source) bool { return s.Literal == "nil" })
 	if len(sources) != 1 || sources[0].Kind != Parameter || sources[0].Copied || sources[0].Param >= len(uses[0].args) {
 		return Ref{}, false
 	}

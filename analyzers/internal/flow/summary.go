@@ -127,7 +127,7 @@ func (p *Package) unresolved(site ssa.CallInstruction) bool {
 	if call.IsInvoke() {
 		return p.InProject(call.Method.Pkg())
 	}
-	return library.CalleeName(call) == "" || call.StaticCallee() == nil && len(p.Callees(site)) > 0
+	return library.CalleeName(call) == "" || p.Invoked(site) != call.Value || call.StaticCallee() == nil && len(p.Callees(site)) > 0
 }
 
 // needs returns the functions that a walk in fn can lead into: its callees, and

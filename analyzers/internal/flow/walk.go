@@ -94,6 +94,9 @@ func (w *walk) follow(v ssa.Value, path Path, at ssa.Instruction, t trail) {
 		path, t.address = reference, rest.Append(t.address)
 	}
 	ref := w.p.resolve(Ref{v, path})
+	for held, ok := w.p.held(ref); ok; held, ok = w.p.held(ref) {
+		ref = w.p.resolve(held)
+	}
 	if strings.Count(string(ref.Path), ".") >= maxNesting && ref.Path.ExceedsDepth(ref.Value.Type()) {
 		w.emit(Origin{Kind: Unknown, Value: ref.Value}, t)
 		return

@@ -146,6 +146,8 @@ func (p *Package) indexInstruction(instr ssa.Instruction) {
 		if named := library.Named(instr.X.Type()); named != nil && named.Obj().Pkg() != p.Types && p.InProject(named.Obj().Pkg()) {
 			p.addConcrete(named)
 		}
+	case *ssa.FieldAddr:
+		p.noteReassignment(instr)
 	case *ssa.Store:
 		if variable := variableAt(instr.Addr); variable != nil {
 			p.assignments[variable] = append(p.assignments[variable], instr)
@@ -177,11 +179,15 @@ func (p *Package) BodyOf(fn *types.Func) *ssa.Function {
 func (p *Package) resolveCall(site ssa.CallInstruction) []Call {
 	common := site.Common()
 	args := library.Args(common)
-	if callee := library.Callee(common); callee != nil {
+	if _, forwarded, ok := p.throughWrapper(site); ok {
+		args = forwarded
+	} else if call := site.Value(); call != nil && call == p.forwardedCall(site.Parent()) {
+		return nil // it counts at each call of the wrapper
+	} else if callee := library.Callee(common); callee != nil {
 		return p.dispatch(Call{Site: site, Callee: callee, Body: p.BodyOf(callee), Args: args}, common.Value.Type())
 	}
 	var calls []Call
-	values := p.functionValues(common.Value)
+	values := p.functionValues(p.Invoked(site))
 	for _, held := range values {
 		call := Call{Site: site, Callee: held.declared, Body: held.body, Args: args, Callback: held.callback, oneOfMany: held.callback && len(values) > 1}
 		if held.receiver != nil {

@@ -89,7 +89,7 @@ func (p *Package) invocations(site ssa.CallInstruction) iter.Seq2[ssa.Value, Hop
 		for _, call := range p.callees[site] {
 			inView = inView || call.Body != nil
 			_, deferred := site.(*ssa.Defer) // a deferred closure runs at the exits
-			if call.Body != nil && (!deferred || !call.Local()) && !yield(site.Common().Value, call.Hop()) {
+			if call.Body != nil && (!deferred || !call.Local()) && !yield(p.Invoked(site), call.Hop()) {
 				return
 			}
 		}

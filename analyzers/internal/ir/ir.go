@@ -52,6 +52,7 @@ type Package struct {
 	staticSites map[*ssa.Function][]ssa.CallInstruction
 	callees     map[ssa.CallInstruction][]Call
 	callers     map[*ssa.Function][]Call
+	forwarded   map[*ssa.Function]*ssa.Call
 	next        map[*ssa.Function][]*ssa.Function
 	clientCalls map[ssa.CallInstruction]library.Call
 	concrete    []*types.Named
@@ -76,6 +77,7 @@ type Package struct {
 	runSites    map[*ssa.Function][]ssa.Instruction
 	closuresRun map[ssa.Instruction][]*ssa.Function
 	soleStores  map[*ssa.Alloc]*ssa.Store
+	reassigned  map[*types.Var]bool           // the fields that may change after their struct is made
 	assignments map[types.Object][]*ssa.Store // to fields and package variables
 
 	// Control flow.
@@ -98,6 +100,7 @@ func New(source Source, drives func(*types.Func) bool) *Package {
 		staticSites: map[*ssa.Function][]ssa.CallInstruction{},
 		callees:     map[ssa.CallInstruction][]Call{},
 		callers:     map[*ssa.Function][]Call{},
+		forwarded:   map[*ssa.Function]*ssa.Call{},
 		next:        map[*ssa.Function][]*ssa.Function{},
 		clientCalls: map[ssa.CallInstruction]library.Call{},
 		conversions: map[*types.Named][]*types.Named{},
@@ -113,6 +116,7 @@ func New(source Source, drives func(*types.Func) bool) *Package {
 		runSites:    map[*ssa.Function][]ssa.Instruction{},
 		closuresRun: map[ssa.Instruction][]*ssa.Function{},
 		soleStores:  map[*ssa.Alloc]*ssa.Store{},
+		reassigned:  map[*types.Var]bool{},
 		assignments: map[types.Object][]*ssa.Store{},
 		indexes:     map[ssa.Instruction]int{},
 		exits:       map[*ssa.Function][]*ssa.Return{},

@@ -103,3 +103,45 @@ func (p *Package) Assignments(variable types.Object) []*ssa.Store { return p.ass
 
 // AssignedVariables yields the struct fields and package variables that the package stores to.
 func (p *Package) AssignedVariables() iter.Seq[types.Object] { return maps.Keys(p.assignments) }
+
+// IsFinal reports whether a field of one of the package's structs keeps the value
+// that it gets where the struct is made. Such a field is another name for that value:
+//
+//	s := &scope{widget: w} // s.widget is w
+func (p *Package) IsFinal(field *types.Var) bool {
+	return field.Pkg() == p.Types && !p.reassigned[field.Origin()]
+}
+
+func (p *Package) noteReassignment(address *ssa.FieldAddr) {
+	made, _ := address.X.(*ssa.Alloc)
+	for _, user := range *address.Referrers() {
+		store, stored := user.(*ssa.Store)
+		if _, load := user.(*ssa.UnOp); !load && (!stored || store.Addr != address || made == nil || made.Block() != store.Block()) {
+			p.reassigned[library.FieldOf(address.X.Type(), address.Field).Origin()] = true
+		}
+	}
+}
+
+// Initializer returns the one store to a final field of a new struct, or nil.
+func (p *Package) Initializer(made *ssa.Alloc, field *types.Var) *ssa.Store {
+	if !p.IsFinal(field) {
+		return nil
+	}
+	var stores []*ssa.Store
+	for _, user := range *made.Referrers() {
+		if whole, ok := user.(*ssa.Store); ok && whole.Addr == made {
+			return nil
+		}
+		if address, ok := user.(*ssa.FieldAddr); ok && library.FieldOf(made.Type(), address.Field).Origin() == field {
+			for _, user := range *address.Referrers() {
+				if store, ok := user.(*ssa.Store); ok {
+					stores = append(stores, store)
+				}
+			}
+		}
+	}
+	if len(stores) != 1 {
+		return nil
+	}
+	return stores[0]
+}

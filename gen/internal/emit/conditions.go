@@ -9,8 +9,8 @@ import (
 )
 
 // conditionsOf returns the list of conditions in s, if generated code can get at it.
-func conditionsOf(s *model.Struct) *model.Field {
-	if list := s.Conditions(); list != nil && reachable(list) && model.Nameable(list.List.Type) {
+func (f *file) conditionsOf(s *model.Struct) *model.Field {
+	if list := s.Conditions(); list != nil && f.CanSet(list) && f.CanName(list.List.Type) {
 		return list
 	}
 	return nil
@@ -26,7 +26,7 @@ type conditionList struct {
 
 func (f *file) conditions() {
 	for _, h := range f.holders() {
-		list := conditionsOf(h.Struct)
+		list := f.conditionsOf(h.Struct)
 		if list == nil {
 			continue
 		}
@@ -129,21 +129,36 @@ func (c conditionList) set() {
 		if c.fields.UpdateTimes != nil {
 			g.If(anyChange).BlockFunc(func(g *jen.Group) {
 				for _, field := range c.fields.UpdateTimes {
-					zero := c.typ(field.Type).Values()
-					if field.Pointer {
-						zero = jen.Nil()
-					}
-					g.Add(of(field)).Op("=").Add(zero).Comment("for the Writer to fill in")
+					g.Add(c.clearTime(field)).Comment("for the Writer to fill in")
 				}
 			})
 		}
 		if field := c.fields.TransitionTime; field != nil {
-			g.If(changed).Block(of(field).Op("=").Add(c.store(field, c.now(field))))
+			g.If(changed).Block(c.stampTime(field))
 		}
 		for _, statement := range assign {
 			g.Add(statement)
 		}
 	})
+}
+
+func (c conditionList) clearTime(field *model.Field) jen.Code {
+	switch {
+	case field.Pointer:
+		return of(field).Op("=").Nil()
+	case field.Wrapped:
+		return c.engine("WrapTime").Call(jen.Op("&").Add(of(field)), timeType().Values())
+	case field.Time == model.NotTime:
+		return of(field).Op("=").Lit("")
+	}
+	return of(field).Op("=").Add(c.typ(field.Type)).Values()
+}
+
+func (c conditionList) stampTime(field *model.Field) jen.Code {
+	if field.Wrapped {
+		return c.engine("WrapTime").Call(jen.Op("&").Add(of(field)), jen.Qual("time", "Now").Call())
+	}
+	return of(field).Op("=").Add(c.store(field, c.now(field)))
 }
 
 func (c conditionList) now(field *model.Field) jen.Code {
@@ -192,7 +207,7 @@ func (c conditionList) since() {
 		),
 		jen.Return(c.loadTime(c.fields.TransitionTime, of(c.fields.TransitionTime)), jen.True()),
 	)
-	if list := c.h.list(); list != nil {
+	if list := c.listOf(c.h); list != nil {
 		longer := c.name("") + "LongerThan"
 		c.doc("%s returns the entries in which a condition has had this status for longer than d.", longer)
 		c.longerThan(c.function(longer), list, []jen.Code{c.typeParam(), c.statusParam()}, name, []jen.Code{jen.Id("conditionType"), jen.Id("status")}, nil)

@@ -23,6 +23,7 @@ import (
 // Config says what to load.
 type Config struct {
 	Dir                 string // absolute; patterns are relative to it
+	OutputPath          string // the import path of the output directory
 	Packages            []string
 	Tags                []string
 	Kinds               []string // empty for all
@@ -73,6 +74,7 @@ func Load(cfg Config) (*Result, error) {
 
 	external := src.externalMarkers(found)
 	for _, c := range chosen {
+		c.OutputPath = cfg.OutputPath
 		if kind := src.kind(c, external[c]); kind != nil {
 			result.Kinds = append(result.Kinds, kind)
 		}
@@ -169,21 +171,25 @@ func noKinds(src *source, roots []*loader.Package) error {
 	return errors.New(roots[0].ID + ": build constraints exclude all Go files; try -tags")
 }
 
-// serialized keeps the type checker from following references that JSON does not.
+// serialized keeps the type checker from following references that JSON does
+// not. A wrapper's MarshalJSON may use a time that has no tag.
 func serialized(node ast.Node) bool {
 	switch node := node.(type) {
 	case *ast.InterfaceType, *ast.FuncType:
 		return false
 	case *ast.Field:
 		tag, tagged := loader.ParseAstTag(node.Tag).Lookup("json")
-		return tagged && tag != "-" || !tagged && len(node.Names) == 0
+		return tagged && tag != "-" || !tagged && len(node.Names) == 0 || strings.HasSuffix(lastName(node.Type), "Time")
 	}
 	return true
 }
 
 // isMeta reports whether t is the named type of apimachinery's meta/v1.
 func isMeta(t types.Type, name string) bool {
+	return isNamed(t, "k8s.io/apimachinery/pkg/apis/meta/v1", name)
+}
+
+func isNamed(t types.Type, path, name string) bool {
 	named, ok := types.Unalias(t).(*types.Named)
-	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil &&
-		loader.NonVendorPath(named.Obj().Pkg().Path()) == "k8s.io/apimachinery/pkg/apis/meta/v1"
+	return ok && named.Obj().Name() == name && named.Obj().Pkg() != nil && loader.NonVendorPath(named.Obj().Pkg().Path()) == path
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/statuskit/statuskit/analyzers/conditionlist"
 	"github.com/statuskit/statuskit/analyzers/deadguard"
 	"github.com/statuskit/statuskit/analyzers/falseoutage"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/analyzers/loststatus"
 	"github.com/statuskit/statuskit/analyzers/lostupdate"
@@ -22,6 +21,7 @@ import (
 	"github.com/statuskit/statuskit/analyzers/transitiontime"
 	"github.com/statuskit/statuskit/analyzers/unguardedupdate"
 	"github.com/statuskit/statuskit/analyzers/unsafeapply"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 //go:generate go run ./internal/rulesdoc ../docs/rules.md

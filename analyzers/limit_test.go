@@ -9,8 +9,8 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 
 	"github.com/statuskit/statuskit/analyzers/cachedstatus"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/vettest"
+	"github.com/statuskit/statuskit/internal/model/flow"
 )
 
 func TestReachingTheLimitIsReported(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/statuskit/statuskit/analyzers/internal/directive"
+	"github.com/statuskit/statuskit/internal/model/directive"
 )
 
 //go:embed suppression.md

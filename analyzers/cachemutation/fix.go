@@ -11,9 +11,9 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // assignedExpr returns what the source names as the target of a store, or nil.

@@ -10,12 +10,12 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/ir"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
-	"github.com/statuskit/statuskit/analyzers/internal/schema"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/schema"
 )
 
 //go:embed doc.md

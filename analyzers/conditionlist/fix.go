@@ -10,9 +10,9 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // useSetter rewrites "list = append(list, c)" to meta.SetStatusCondition(&list, c).

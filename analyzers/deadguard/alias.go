@@ -6,10 +6,10 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/compare"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
-	"github.com/statuskit/statuskit/analyzers/internal/object"
+	"github.com/statuskit/statuskit/internal/model/compare"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
 )
 
 const deepCopyFirst = "take a DeepCopy before the change"

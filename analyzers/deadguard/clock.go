@@ -7,12 +7,12 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/compare"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/ir"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
-	"github.com/statuskit/statuskit/analyzers/internal/object"
-	"github.com/statuskit/statuskit/analyzers/internal/pathcond"
+	"github.com/statuskit/statuskit/internal/model/compare"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
+	"github.com/statuskit/statuskit/internal/model/pathcond"
 )
 
 const stampLater = "so it always differs and every pass writes; stamp the time after the test, or keep the old one"

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/compare"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/compare"
 )
 
 //go:embed doc.md

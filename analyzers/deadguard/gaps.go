@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/statuskit/statuskit/analyzers/internal/compare"
-	"github.com/statuskit/statuskit/analyzers/internal/defaults"
-	"github.com/statuskit/statuskit/analyzers/internal/effect"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/compare"
+	"github.com/statuskit/statuskit/internal/model/defaults"
+	"github.com/statuskit/statuskit/internal/model/effect"
 )
 
 // checkMismatches reports the built values that are compared with the live one.

@@ -6,11 +6,11 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/compare"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/ir"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/compare"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // checkSnapshot reports a copy for comparison that is taken too late or too early.

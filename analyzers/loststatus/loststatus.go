@@ -8,11 +8,11 @@ import (
 	"go/types"
 	"strings"
 
-	"github.com/statuskit/statuskit/analyzers/internal/effect"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
-	"github.com/statuskit/statuskit/analyzers/internal/object"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/effect"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
 )
 
 //go:embed doc.md

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/statuskit/statuskit/analyzers/internal/effect"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/effect"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 //go:embed doc.md

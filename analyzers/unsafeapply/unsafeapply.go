@@ -4,8 +4,8 @@ package unsafeapply
 import (
 	_ "embed"
 
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 //go:embed doc.md

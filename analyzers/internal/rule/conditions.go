@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/ir"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/ir"
 )
 
 // CheckHazards makes one finding of each unguarded hazard to a condition, however

@@ -3,8 +3,8 @@ package rule
 import (
 	"slices"
 
-	"github.com/statuskit/statuskit/analyzers/internal/effect"
-	"github.com/statuskit/statuskit/analyzers/internal/ir"
+	"github.com/statuskit/statuskit/internal/model/effect"
+	"github.com/statuskit/statuskit/internal/model/ir"
 )
 
 // A Verdict is what a rule makes of one outcome of an effect.

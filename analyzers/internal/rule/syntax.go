@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/ir"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // File returns the file that holds pos, or nil if it is not one to report on.

@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/ir"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // List joins words as a sentence does: "a, b and c".

@@ -1,0 +1,139 @@
+package effect
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
+	"github.com/statuskit/statuskit/internal/model/pathcond"
+)
+
+// A situation is what the tests on the way to an instruction say, whatever it writes.
+type situation struct {
+	tests []pathcond.Cond
+	flags []ir.Branch // the dominating tests of a constant or a parameter
+
+	deleting bool
+	// failing means that it follows an error, and not the refusal to create what exists.
+	failing bool
+	// passing means that it takes an event or a state that ends.
+	passing bool
+
+	changes map[string][]Change // by kind
+}
+
+func (p *Package) situationAt(at ssa.Instruction) *situation {
+	if s, ok := p.situations[at]; ok {
+		return s
+	}
+	s := &situation{changes: map[string][]Change{}}
+	p.situations[at] = s
+	for _, test := range p.conds.Tests(at) {
+		s.tests = append(s.tests, p.conds.Classify(test))
+	}
+	failed, exists, panicking := false, false, false
+	for _, c := range p.conds.At(at) {
+		switch c.Cond.(type) {
+		case *ssa.Const, *ssa.Parameter:
+			s.flags = append(s.flags, c.Branch)
+		}
+		s.deleting, panicking = s.deleting || c.Pred == pathcond.Deleting, panicking || c.Pred == pathcond.Panicking
+		failed, exists = failed || c.Fails(), exists || c.Pred == pathcond.AlreadyExists
+	}
+	s.failing = failed && !exists && !slices.ContainsFunc(p.activityOf(at.Parent()).plain, func(r flow.Request) bool {
+		return r.Verb == library.Create && p.conds.Failed(r.At, at)
+	})
+	s.passing = panicking || failed && p.followsSentinel(at) || p.flow.HandlesDeletion(at.Parent()) ||
+		p.followsExclusion(at) || slices.ContainsFunc(s.tests, p.isEnded)
+	return s
+}
+
+// isOccasional reports whether a write that no test ties to a change still does
+// not go on for ever, or is meant to.
+func (p writes) isOccasional(w Write, at ssa.Instruction) bool {
+	s := p.situationAt(at)
+	// A deleted object goes with its last finalizer.
+	releases := w.Deleting && slices.ContainsFunc(w.Changes, func(c Change) bool { return c.Path.Within(flow.Finalizers) })
+	return s.passing || !w.Status && (s.failing || releases) || slices.ContainsFunc(w.Changes, isHeartbeat) || p.followsEvent(w, at)
+}
+
+// isHeartbeat reports whether a change is to a field that says the writer is
+// alive. In a condition, such a time is only stamped on the way.
+func isHeartbeat(c Change) bool {
+	return strings.Contains(string(c.Path), "Heartbeat") && !strings.Contains(string(c.Path), "[]")
+}
+
+// followsSentinel reports whether at runs on an error value that has a name.
+// Such an error tells of a state, which the write may well end.
+func (p *Package) followsSentinel(at ssa.Instruction) bool {
+	return slices.ContainsFunc(p.flow.ControlDeps(at), func(b ir.Branch) bool { return p.conds.Classify(b).Pred == pathcond.Sentinel })
+}
+
+// followsExclusion reports whether at follows a List that leaves out the objects
+// with some label, which is how a controller skips those that it has dealt with:
+//
+//	jobs.List(ctx, metav1.ListOptions{LabelSelector: "state!=processed"})
+func (p *Package) followsExclusion(at ssa.Instruction) bool {
+	return slices.ContainsFunc(p.activityOf(at.Parent()).lists, func(site ssa.CallInstruction) bool {
+		list := p.flow.ClientCall(site)
+		if len(list.Options) != 1 || list.InPlace || !p.flow.Dominates(site, at) {
+			return false
+		}
+		return slices.ContainsFunc(p.flow.DataDeps(list.Options[0], ".LabelSelector", site), func(o flow.Origin) bool {
+			selector, _ := o.Text()
+			return strings.Contains(selector, "!") || strings.Contains(selector, " notin ")
+		})
+	})
+}
+
+// isEnded reports whether a test is of a state that the code under it ends:
+//
+//	if job.Annotations["seed"] == "wanted" {
+//		job.Annotations["seed"] = "done"
+func (p *Package) isEnded(test pathcond.Cond) bool {
+	if test.Pred != pathcond.Equal && p.conds.IsMainLine(test.Branch) {
+		return false
+	}
+	readings := p.conds.Deps(test.Cond).Readings
+	under := func(store *flow.Store) bool {
+		return store.Cause == flow.Assigned && test.Taken().Dominates(store.At.Block())
+	}
+	return slices.ContainsFunc(p.activityOf(test.If.Parent()).edits, func(e edit) bool {
+		ending := Write{Kind: e.kind, Status: e.Path.Within(flow.Status), Changes: []Change{e.Change}}
+		ends := func(r pathcond.Reading) bool {
+			return r.Path != flow.Whole && r.Path.Overlaps(e.Path) && ending.guardedBy(r)
+		}
+		return slices.ContainsFunc(readings, ends) && slices.ContainsFunc(e.stores, under)
+	})
+}
+
+// followsEvent reports whether at runs only after another object, or the other
+// half of this one, was created, deleted or changed under a guard.
+func (p writes) followsEvent(w Write, at ssa.Instruction) bool {
+	return slices.ContainsFunc(p.activityOf(at.Parent()).plain, func(request flow.Request) bool {
+		if !p.flow.Dominates(request.At, at) {
+			return false
+		}
+		event := Write{Kind: object.KindName(object.KindOf(request.Object.Value))}
+		if event.Kind == w.Kind && !w.Status {
+			return false
+		}
+		once := request.Verb == library.Create || request.Verb == library.Delete
+		return (once && (request.Direct || p.conds.Implies(request.At, pathcond.NotFound)) || event.Kind != "" && p.isCompared(event, request.At)) &&
+			!p.conds.Failed(request.At, at)
+	})
+}
+
+// isCompared reports whether a comparison of a write's object, or a look at its finalizers, decides at.
+func (p writes) isCompared(w Write, at ssa.Instruction) bool {
+	return slices.ContainsFunc(p.conds.Tests(at), func(test ir.Branch) bool {
+		return slices.ContainsFunc(p.conds.Deps(test.Cond).Readings, func(r pathcond.Reading) bool {
+			return (r.Compared || r.Path.Within(flow.Finalizers)) && w.guardedBy(r)
+		})
+	})
+}

@@ -1,0 +1,152 @@
+package effect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/internal/model/conflict"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
+)
+
+// A Write is an update, patch or apply that goes to the API server.
+type Write struct {
+	Verb   library.Verb
+	Status bool   // it goes to the status subresource
+	Kind   string // as object.KindName has it
+
+	Object  Object
+	Version Version
+	// Changes has the assignments to objects of the kind that can come before it.
+	Changes []Change
+	// Conflict is what becomes of its 409 Conflict.
+	Conflict conflict.Handling
+
+	Recurrence Recurrence
+	// Failing means that it follows an error, and Deleting a test for a deletion timestamp.
+	Failing, Deleting bool
+	// IfBuilt is its recurrence if callers pass a built object, in which any part may differ.
+	IfBuilt Recurrence
+	// Open has the tests on the way whose meaning depends on the callers.
+	Open []Test
+	// Reconciled means that the root is one that a controller runs over and over.
+	Reconciled bool
+
+	Cites Cites
+}
+
+// Cites has the lines that a message about a write may name.
+type Cites struct {
+	Read            string // how a version that may be stale was obtained
+	Built, Borrowed ir.Line
+}
+
+// atWorst returns a write as callers that do everything wrong would make it.
+func (w Write) atWorst() Write {
+	if w.Version.Open || w.Version.Freshness == flow.PresumedStale {
+		w.Version = Version{Freshness: flow.Stale}
+	}
+	if w.Object.Source == Given {
+		w.Object.Source, w.Object.From = Built, Slot{}
+	}
+	w.Reconciled = true
+	return w
+}
+
+// writes is the domain of Write.
+type writes struct{ *Package }
+
+func (p writes) sites(call ssa.CallInstruction) []*Site[Write] {
+	var sites []*Site[Write]
+	request := p.flow.ClientCall(call)
+	if !request.DryRun && slices.Contains([]library.Verb{library.Update, library.Patch, library.Apply}, request.Verb) {
+		sites = append(sites, &Site[Write]{
+			At: call, Where: p.flow.Where(call.Pos()), Object: flow.Ref{Value: request.Object}, start: p.request(call, request),
+		})
+	}
+	for callee, summary := range p.imported(call) {
+		for _, export := range summary.Writes {
+			site := &Site[Write]{At: call, Where: export.Where, Via: export.Via, Earlier: export.Earlier, start: p.lift(export.Effect, callee.Hop())}
+			if export.Effect.Object.Source == Given {
+				site.Object, _ = p.bind(export.Effect.Object.From, callee.Hop())
+			}
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+// request returns the write that a client call makes, once for each origin of its object and version.
+func (p writes) request(call ssa.CallInstruction, request library.Call) []Write {
+	w := Write{Verb: request.Verb, Status: request.Status, Failing: p.situationAt(call).failing}
+	if request.Object == nil || !library.IsObject(request.Object.Type()) {
+		if results := call.Common().Signature().Results(); results.Len() > 0 {
+			w.Kind = object.KindName(object.Kind(results.At(0).Type()))
+		}
+		w.Changes = anyChange
+		return []Write{p.under(w, call)}
+	}
+	if p.followsDelete(call, request) {
+		w.Object.Kept = AllShared
+	}
+	all := flatMap(p.withObject(w, flow.Ref{Value: request.Object}, call), func(w Write) []Write {
+		return p.withVersion(w, flow.Ref{Value: request.Object, Path: flow.ResourceVersion}, call)
+	})
+	for i := range all {
+		all[i] = p.under(all[i], call)
+	}
+	return all
+}
+
+func (p writes) lift(w Write, hop ir.Hop) []Write {
+	all := flatMap(p.liftObject(w, hop), func(w Write) []Write { return p.liftVersion(w, hop) })
+	for i := range all {
+		all[i] = p.under(p.liftTests(all[i], hop), hop.At)
+	}
+	return all
+}
+
+// under adds what the function around an instruction does before and after it.
+func (p writes) under(w Write, at ssa.Instruction) Write {
+	w.Changes = mergeChanges(w.Changes, p.changesBefore(at, w.Kind))
+	w.Conflict = p.handling(w.Conflict, at)
+	w.Version = p.presume(w.Version, at.Parent())
+	return p.withTests(w, at)
+}
+
+func (p writes) close(w Write, fn *ssa.Function) []Write {
+	return p.closeVersion(p.closeObject(p.closeTests(w, fn), fn), fn)
+}
+
+func (p writes) arrive(w Write, root *ssa.Function) Write {
+	w.Version = p.presume(w.Version, root)
+	w.Conflict = dispatches(p).arrive(w.Conflict, root)
+	// A function that is only put in a table may be picked by a test.
+	if w.Reconciled = p.flow.OnReconcilePath(root); w.Reconciled && !p.flow.IsController(root) {
+		w.Recurrence = max(w.Recurrence, Occasional)
+	}
+	return w
+}
+
+func (writes) key(w Write) string {
+	w.Cites = Cites{}
+	return fmt.Sprint(w)
+}
+
+func (writes) cite(w, nearer Write) Write {
+	w.Cites = Cites{cmp.Or(nearer.Cites.Read, w.Cites.Read), cmp.Or(nearer.Cites.Built, w.Cites.Built), cmp.Or(nearer.Cites.Borrowed, w.Cites.Borrowed)}
+	return w
+}
+
+func (p writes) widen(w Write) Write {
+	if len(w.Open) > 0 {
+		w.Recurrence = max(w.Recurrence, Occasional) // one of them may be a guard
+	}
+	w.Changes, w.Open = anyChange, nil
+	return w
+}

@@ -1,0 +1,128 @@
+// Package model is the one analysis under every rule. It sums up each function
+// of a package, layer by layer, and hands the summaries to importers in one fact.
+package model
+
+import (
+	"go/types"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/internal/model/compare"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/conflict"
+	"github.com/statuskit/statuskit/internal/model/defaults"
+	"github.com/statuskit/statuskit/internal/model/directive"
+	"github.com/statuskit/statuskit/internal/model/effect"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/pathcond"
+	"github.com/statuskit/statuskit/internal/model/schema"
+)
+
+// Analyzer yields a *Package, which is nil for a package that is not examined.
+var Analyzer = &analysis.Analyzer{
+	Name:       "statusmodel",
+	Doc:        "sum up what the functions of a package do with Kubernetes objects",
+	Run:        run,
+	Requires:   []*analysis.Analyzer{directive.Analyzer},
+	ResultType: reflect.TypeFor[*Package](),
+	FactTypes:  []analysis.Fact{new(fact)},
+}
+
+// A Package is all that is known of one package. Each layer rests on those above
+// it, and all are used under the lock of Flow.
+type Package struct {
+	Schema      schema.Schema
+	Flow        *flow.Package
+	Conds       *pathcond.Package
+	Conflicts   *conflict.Package
+	Conditions  *condition.Model
+	Effects     *effect.Package
+	Comparisons *compare.Package
+
+	// SupportsTests means that the package holds builders and assertions for
+	// tests, which make up objects and conditions on purpose.
+	SupportsTests bool
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	if !examines(pass) {
+		return (*Package)(nil), nil
+	}
+	facts := newFacts(pass)
+	for object, markers := range schema.Read(pass.Files, pass.TypesInfo) {
+		facts.own(object).Markers = markers
+	}
+	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo}
+	pkg := ir.New(source, func(fn *types.Func) bool { return facts.of(fn).Drives })
+	ignores := pass.ResultOf[directive.Analyzer].(*directive.Ignores).Own
+
+	p := &Package{Schema: func(object types.Object) schema.Markers { return facts.of(object).Markers }, SupportsTests: supportsTests(pass, pkg)}
+	p.Flow = flow.New(pkg, imported(facts, func(s summary) *flow.Summary { return s.Values }))
+	p.Conds = pathcond.New(p.Flow, imported(facts, func(s summary) *pathcond.Summary { return s.Answers }))
+	p.Conflicts = conflict.New(p.Flow, imported(facts, func(s summary) *conflict.Summary { return s.Errors }))
+	p.Conditions = condition.New(p.Flow, p.Conds, p.Schema, ignores, imported(facts, func(s summary) *condition.Summary { return s.Conditions }))
+	finder := defaults.NewFinder(p.Schema)
+	p.Effects = effect.New(p.Flow, p.Conds, p.Conflicts, finder, effect.Imports{
+		Summaries: imported(facts, func(s summary) *effect.Summary { return s.Effects }),
+		Handled:   func(fn *types.Func) bool { return facts.of(fn).Handled },
+	})
+	p.Comparisons = compare.New(p.Flow, p.Conds, finder, imported(facts, func(s summary) *compare.Summary { return s.Comparisons }))
+
+	for _, fn := range pkg.Functions {
+		if names := pkg.ExportedAs(fn); len(names) > 0 {
+			s := p.export(fn)
+			for _, name := range names {
+				facts.own(name).Summaries = append(facts.own(name).Summaries, s)
+			}
+		}
+	}
+	for _, fn := range p.Flow.Driving() {
+		facts.own(fn).Drives = true
+	}
+	for _, method := range p.Effects.HandledMethods() {
+		facts.own(method).Handled = true
+	}
+	facts.export()
+	return p, nil
+}
+
+func (p *Package) export(fn *ssa.Function) summary {
+	s := summary{
+		Values:      p.Flow.Export(fn),
+		Answers:     p.Conds.Export(fn),
+		Errors:      p.Conflicts.Export(fn),
+		Conditions:  p.Conditions.Export(fn),
+		Comparisons: p.Comparisons.Export(fn),
+	}
+	// Callers are not to blame for how these write.
+	if !p.SupportsTests && !library.WritesCarefully(p.Flow.Types.Path()) {
+		s.Effects = p.Effects.Export(fn)
+	}
+	return s
+}
+
+// examines is the one test of whether a package's source is analysed. It agrees
+// with analyzers.NeedOf, which decides what the standalone command loads.
+func examines(pass *analysis.Pass) bool {
+	return !library.Described(pass.Pkg.Path()) && slices.ContainsFunc(pass.Pkg.Imports(), func(imported *types.Package) bool {
+		return library.Kubernetes(imported.Path()) || pass.ImportPackageFact(imported, new(fact))
+	})
+}
+
+var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|testutils?)(/|$)`)
+
+func supportsTests(pass *analysis.Pass, pkg *ir.Package) bool {
+	if pass.Module == nil || pass.Module.Path == "" || !testDirectory.MatchString(strings.TrimPrefix(pass.Pkg.Path(), pass.Module.Path)) {
+		return false
+	}
+	return len(pkg.Controllers) == 0 || slices.ContainsFunc(pkg.Functions, func(fn *ssa.Function) bool {
+		return slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool { return library.IsType(param.Type(), "testing", "T", "TB") })
+	})
+}

@@ -37,7 +37,7 @@ func Filter[E any](p *Pass, sites []*effect.Site[E], judge func(E) Verdict, desc
 		}
 		return verdict, outcome
 	}
-	reported := map[ir.Line]Verdict{}
+	reported := map[ir.Line]bool{}
 	for _, site := range sites {
 		verdict, outcome := worst(site.Outcomes)
 		elsewhere, _ := worst(site.Exported)
@@ -46,10 +46,10 @@ func Filter[E any](p *Pass, sites []*effect.Site[E], judge func(E) Verdict, desc
 		if max(verdict, elsewhere) == Fine || p.Suppressed(ir.Pos(site.At)) || verdict <= earlier {
 			continue
 		}
-		if site.InHelper() && (verdict <= reported[site.Where] || slices.ContainsFunc(site.Via, p.SuppressedInHelper)) {
+		if site.InHelper() && (reported[site.Where] || slices.ContainsFunc(site.Via, p.SuppressedInHelper)) {
 			continue
 		}
-		reported[site.Where] = max(reported[site.Where], verdict)
+		reported[site.Where] = reported[site.Where] || verdict == Faulty
 		p.Report(Finding{Pos: ir.Pos(site.At), Strict: verdict == Risky, Message: describe(site, outcome)})
 	}
 }

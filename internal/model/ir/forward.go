@@ -25,7 +25,7 @@ func (p *Package) Forward(v ssa.Value, visit func(use ssa.Instruction, v ssa.Val
 				continue
 			case *ssa.Return:
 				for _, call := range p.callers[use.Parent()] {
-					if result := Result(call.Site.Value(), slices.Index(use.Results, v)); result != nil {
+					if result := ResultOf(call.Site, slices.Index(use.Results, v)); result != nil {
 						pending = append(pending, result)
 					}
 				}
@@ -39,18 +39,23 @@ func (p *Package) Forward(v ssa.Value, visit func(use ssa.Instruction, v ssa.Val
 	}
 }
 
-// Result returns one result of a call, or nil if there is no call or nothing takes it.
-func Result(call *ssa.Call, index int) ssa.Value {
-	if call == nil {
-		return nil
+// Result returns one result of a call or an assertion, or nil if nothing takes it.
+func Result(v ssa.Value, index int) ssa.Value {
+	if _, several := v.Type().(*types.Tuple); !several {
+		return v
 	}
-	if _, several := call.Type().(*types.Tuple); !several {
-		return call
-	}
-	for _, use := range *call.Referrers() {
+	for _, use := range *v.Referrers() {
 		if result, ok := use.(*ssa.Extract); ok && result.Index == index {
 			return result
 		}
 	}
 	return nil
+}
+
+// ResultOf is Result for a call that may be a go or a defer, which has none.
+func ResultOf(site ssa.CallInstruction, index int) ssa.Value {
+	if site.Value() == nil {
+		return nil
+	}
+	return Result(site.Value(), index)
 }

@@ -158,3 +158,41 @@ func IsFunction(t types.Type) bool {
 	_, ok := t.Underlying().(*types.Signature)
 	return ok
 }
+
+// PossibleCallees returns all the functions of this package that a call can run.
+// Where Callees follows a function value and may lose it, this goes by types, as
+// class hierarchy analysis does. Args lacks the receiver of a method value.
+func (p *Package) PossibleCallees(site ssa.CallInstruction) []Call {
+	common := site.Common()
+	if _, builtin := common.Value.(*ssa.Builtin); builtin {
+		return nil
+	}
+	if static := common.StaticCallee(); static != nil {
+		if static.Parent() == nil {
+			static = p.BodyOf(library.Callee(common))
+		}
+		if static == nil {
+			return nil
+		}
+		return []Call{{Site: site, Body: static, Args: library.Args(common)}}
+	}
+	var calls []Call
+	for _, fn := range p.Functions {
+		switch {
+		case !common.IsInvoke():
+			if types.Identical(fn.Signature, common.Signature()) || slices.ContainsFunc(p.callees[site], func(c Call) bool { return c.Body == fn }) {
+				calls = append(calls, Call{Site: site, Body: fn, Args: common.Args})
+			}
+		case fn.Name() == common.Method.Name() && p.standsBehind(fn, common):
+			calls = append(calls, Call{Site: site, Body: fn, Args: library.Args(common)})
+		}
+	}
+	return calls
+}
+
+// standsBehind reports whether a method is that of a type which fits the interface of a call.
+func (p *Package) standsBehind(method *ssa.Function, call *ssa.CallCommon) bool {
+	return slices.ContainsFunc(declaredTypes(p.Types), func(named *types.Named) bool {
+		return p.BodyOf(library.Method(named, method.Name())) == method && implements(named, call.Value.Type())
+	})
+}

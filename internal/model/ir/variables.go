@@ -117,7 +117,7 @@ func (p *Package) noteReassignment(address *ssa.FieldAddr) {
 	for _, user := range *address.Referrers() {
 		store, stored := user.(*ssa.Store)
 		if _, load := user.(*ssa.UnOp); !load && (!stored || store.Addr != address || made == nil || made.Block() != store.Block()) {
-			p.reassigned[library.FieldOf(address.X.Type(), address.Field).Origin()] = true
+			p.reassigned[library.FieldOf(address.X.Type(), address.Field)] = true
 		}
 	}
 }
@@ -132,7 +132,7 @@ func (p *Package) Initializer(made *ssa.Alloc, field *types.Var) *ssa.Store {
 		if whole, ok := user.(*ssa.Store); ok && whole.Addr == made {
 			return nil
 		}
-		if address, ok := user.(*ssa.FieldAddr); ok && library.FieldOf(made.Type(), address.Field).Origin() == field {
+		if address, ok := user.(*ssa.FieldAddr); ok && library.FieldOf(made.Type(), address.Field) == field {
 			for _, user := range *address.Referrers() {
 				if store, ok := user.(*ssa.Store); ok {
 					stores = append(stores, store)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
+	"github.com/statuskit/statuskit/internal/model"
 )
 
 // A Finding is a diagnostic in a package that the user asked about.
@@ -24,7 +25,9 @@ type Finding struct {
 	Rule   string
 	Source *load.Source
 	Fix    *edit.Fix // nil if there is none
-	Note   string    // advice that only the standalone command can give
+	// Model is the analysis of the package, if the rule is the one to keep it for.
+	Model *model.Package
+	Note  string // advice that only the standalone command can give
 }
 
 // Position returns where the finding starts.
@@ -49,8 +52,9 @@ func (r *Result) Failed() []*load.Package {
 }
 
 // Run applies the rules to the packages that match the patterns, and passes
-// each source on to config.Visit.
-func Run(rules []*analysis.Analyzer, config load.Config, patterns []string) (*Result, error) {
+// each source on to config.Visit. The findings of the rule keepModel keep the
+// analysis of their package, which is otherwise freed as soon as it is done.
+func Run(rules []*analysis.Analyzer, keepModel string, config load.Config, patterns []string) (*Result, error) {
 	if err := analysis.Validate(rules); err != nil {
 		return nil, err
 	}
@@ -66,6 +70,11 @@ func Run(rules []*analysis.Analyzer, config load.Config, patterns []string) (*Re
 		u := unit{source: source, facts: &facts, results: map[*analysis.Analyzer]any{}}
 		if err := u.runAll(rules); err != nil {
 			source.Errors = append(source.Errors, load.Error{Message: err.Error()})
+		}
+		for _, f := range u.findings {
+			if f.Rule == keepModel {
+				f.Model = u.results[model.Analyzer].(*model.Package)
+			}
 		}
 		mutex.Lock()
 		defer mutex.Unlock()

@@ -101,7 +101,7 @@ func (c *command) analyze(overlay map[string][]byte) (*analyze.Result, error) {
 	showProgress("listing packages")
 	defer showProgress("")
 	migrator := &migrate.Migrator{Fixing: c.fix}
-	result, err := analyze.Run(c.rules, load.Config{
+	result, err := analyze.Run(c.rules, migrate.Rule, load.Config{
 		Tags:    c.tags,
 		Overlay: overlay,
 		Visit:   migrator.Observe,

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
+	"github.com/statuskit/statuskit/internal/model/ir"
 )
 
 // A begin is a call of Begin to insert.
@@ -149,7 +150,7 @@ func (s *search) beginAfterResult(read ssa.Value, shared bool) error {
 		return s.beginAfter(at, object, targets(at)[1:], shared)
 	}
 	return s.inCallers(at, read.Parent(), func(call ssa.CallInstruction) error {
-		if call.Value() == nil || result(call.Value(), 0) == nil || !s.visited[result(call.Value(), 0)] {
+		if result := ir.ResultOf(call, 0); result == nil || !s.visited[result] {
 			return nil // this caller's object is not the one that is written
 		}
 		return s.beginAfterResult(call.Value(), shared)
@@ -190,19 +191,19 @@ func asVar(object types.Object) *types.Var {
 
 // passesVisited reports whether v may hold the object that is written.
 func (s *search) passesVisited(v ssa.Value) bool {
-	sources := reachable(node{value: v}, func(n node) []node { return s.flow().from[n] })
+	sources := reachable(node{value: v}, func(n node) []node { return s.graph().from[n] })
 	return slices.ContainsFunc(sources, func(n node) bool { return n.value != nil && s.visited[n.value] })
 }
 
 // inCallers moves the Begin out of a helper that is just "return read(...)".
 func (s *search) inCallers(read inspector.Cursor, helper *ssa.Function, plan func(ssa.CallInstruction) error) error {
 	exit, ok := read.Parent().Node().(*ast.ReturnStmt)
-	if !ok || len(exit.Results) != 1 || len(helper.Blocks) > 1 || len(s.flow().callers[helper]) == 0 || s.leaving[helper] {
+	if !ok || len(exit.Results) != 1 || len(helper.Blocks) > 1 || len(s.graph().callers[helper]) == 0 || s.leaving[helper] {
 		return s.errNoPlace(read.Node().Pos())
 	}
 	s.leaving[helper] = true
 	defer delete(s.leaving, helper)
-	for _, call := range s.flow().callers[helper] {
+	for _, call := range s.graph().callers[helper] {
 		if err := plan(call); err != nil {
 			return err
 		}

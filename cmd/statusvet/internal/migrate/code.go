@@ -15,26 +15,27 @@ import (
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
+	"github.com/statuskit/statuskit/internal/model"
 )
 
 // code is a package that is being migrated.
 type code struct {
 	*load.Source
-	all  []*load.Package
-	root inspector.Cursor
-	flow func() *flow
+	all   []*load.Package
+	root  inspector.Cursor
+	graph func() *graph
 
 	// The names that fixes introduce.
 	hoisted     map[token.Pos]string
 	writerNames map[string]bool
 }
 
-func newCode(source *load.Source, all []*load.Package) *code {
+func newCode(source *load.Source, m *model.Package, all []*load.Package) *code {
 	return &code{
 		Source: source,
 		all:    all,
-		root:   inspector.New(source.Files).Root(),
-		flow:   sync.OnceValue(func() *flow { return newFlow(source, all) }),
+		root:   m.Flow.Syntax(),
+		graph:  sync.OnceValue(func() *graph { return newGraph(m.Flow, all) }),
 
 		hoisted:     map[token.Pos]string{},
 		writerNames: map[string]bool{},

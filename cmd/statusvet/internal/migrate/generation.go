@@ -5,10 +5,12 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
+	"github.com/statuskit/statuskit/internal/model/ir"
 )
 
 const observedGeneration = "ObservedGeneration"
@@ -41,13 +43,13 @@ func generationFieldsUsed(source *load.Source) []*types.Var {
 // stampsBefore reports whether field is set to an object's generation on every
 // way to write. If not, the field may mean "last reconciled with success", a
 // meaning that Apply would take from it.
-func (f *flow) stampsBefore(write ssa.Instruction, field *types.Var) bool {
-	s := stamps{flow: f, field: field, always: map[*ssa.Function]bool{}, entered: map[*ssa.Function]bool{}}
+func (f *graph) stampsBefore(write ssa.Instruction, field *types.Var) bool {
+	s := stamps{graph: f, field: field, always: map[*ssa.Function]bool{}, entered: map[*ssa.Function]bool{}}
 	return s.before(write)
 }
 
 type stamps struct {
-	*flow
+	*graph
 	field   *types.Var
 	always  map[*ssa.Function]bool // whether a call of it always stamps
 	entered map[*ssa.Function]bool // whether its callers are accounted for
@@ -59,8 +61,8 @@ func (s *stamps) before(then ssa.Instruction) bool {
 		return true
 	}
 	s.entered[fn] = true
-	if closure := closureOf(fn); closure != nil && fn.Parent() != nil {
-		return s.before(closure)
+	if fn.Parent() != nil && len(*fn.Referrers()) == 1 {
+		return s.before((*fn.Referrers())[0]) // where the closure is made
 	}
 	callers := s.callers[fn]
 	return len(callers) > 0 && !slices.ContainsFunc(callers, func(call ssa.CallInstruction) bool { return !s.before(call) })
@@ -108,7 +110,7 @@ func (s *stamps) isStamp(instruction ssa.Instruction) bool {
 		return ok && fieldOf(address) == s.field && s.isGeneration(i.Val)
 	case *ssa.Call:
 		callees := s.callees[i]
-		return len(callees) > 0 && !slices.ContainsFunc(callees, func(fn *ssa.Function) bool { return !s.alwaysStamps(fn) })
+		return len(callees) > 0 && !slices.ContainsFunc(callees, func(call ir.Call) bool { return !s.alwaysStamps(call.Body) })
 	}
 	return false
 }
@@ -116,7 +118,7 @@ func (s *stamps) isStamp(instruction ssa.Instruction) bool {
 func (s *stamps) alwaysStamps(fn *ssa.Function) bool {
 	if _, known := s.always[fn]; !known {
 		s.always[fn] = false // for a recursive call
-		exits := returns(fn)
+		exits := ir.Returns(fn)
 		s.always[fn] = len(exits) > 0 && !slices.ContainsFunc(exits, func(exit *ssa.Return) bool { return !s.within(exit) })
 	}
 	return s.always[fn]
@@ -125,8 +127,7 @@ func (s *stamps) alwaysStamps(fn *ssa.Function) bool {
 // isGeneration reports whether v always comes from some metadata.generation.
 func (s *stamps) isGeneration(v ssa.Value) bool {
 	read := func(v ssa.Value) bool {
-		call, ok := v.(*ssa.Call)
-		return ok && calleeName(call) == "GetGeneration" || loadedField(v) != nil && loadedField(v).Name() == "Generation"
+		return v != nil && strings.HasSuffix(string(s.PlaceOf(v).Path), ".ObjectMeta.Generation")
 	}
 	sources := func(n node) []node {
 		if read(n.value) {

@@ -20,7 +20,8 @@ import (
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
 )
 
-const rule = "cachedstatus"
+// Rule is the rule whose findings are migrated.
+const Rule = "cachedstatus"
 
 // A Migrator learns about the packages as they are loaded, and then offers fixes.
 type Migrator struct {
@@ -56,12 +57,12 @@ func (m *Migrator) Offer(result *analyze.Result) {
 	}
 	bySource := map[*load.Source][]*analyze.Finding{}
 	for _, f := range result.Findings {
-		if f.Rule == rule {
+		if f.Rule == Rule {
 			bySource[f.Source] = append(bySource[f.Source], f)
 		}
 	}
 	for source, findings := range bySource {
-		m.offerIn(newCode(source, result.Packages), findings)
+		m.offerIn(newCode(source, findings[0].Model, result.Packages), findings)
 	}
 }
 
@@ -130,7 +131,7 @@ func (m *Migrator) plan(c *code, f *analyze.Finding) (*writer, migration, error)
 	if err := write.fits(w); err != nil {
 		return nil, migration{}, err
 	}
-	call, object := c.flow().argument(write.call, objectIndex)
+	call, object := c.graph().argument(write.call, objectIndex)
 	if call == nil {
 		return nil, migration{}, errors.New("the call is never reached")
 	}
@@ -138,7 +139,7 @@ func (m *Migrator) plan(c *code, f *analyze.Finding) (*writer, migration, error)
 	if err != nil {
 		return nil, migration{}, err
 	}
-	if field := generationField(write.kind); m.usedGeneration[field] && !c.flow().stampsBefore(call, field) {
+	if field := generationField(write.kind); m.usedGeneration[field] && !c.graph().stampsBefore(call, field) {
 		return nil, migration{}, errors.New("the writer always sets status.observedGeneration, and this code may not have set it here; " +
 			"set it before this write, and report failure in a condition")
 	}

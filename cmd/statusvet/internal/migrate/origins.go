@@ -5,9 +5,10 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // A search finds where an object can come from, and plans a Begin for each.
@@ -38,7 +39,7 @@ func (s *search) trace(object ssa.Value, copied ssa.Instruction) error {
 		if s.isCacheEntry(n.value) {
 			return nil
 		}
-		return s.flow().from[n]
+		return s.graph().from[n]
 	}
 	nodes := reachable(node{value: object}, sources)
 	for _, n := range nodes {
@@ -75,17 +76,17 @@ func (s *search) plan(origin ssa.Value, copied ssa.Instruction) error {
 	if copied != nil {
 		// The copy gets a Begin, so its status must be as it was read. Nobody
 		// should change a cache's object, so that is presumed unchanged unless seen.
-		uses := s.flow().statusUses(origin)
+		uses := s.graph().statusUses(origin)
 		if !shared {
 			uses.changes = append(uses.changes, uses.unknown...)
 		}
-		if pos, ok := firstBefore(uses.changes, copied); ok {
+		if pos, ok := s.graph().firstBefore(uses.changes, copied); ok {
 			return fmt.Errorf("the object is copied at %s, when its status may have been changed at %s; change and write one and the same object",
 				s.place(copied.Pos()), s.place(pos))
 		}
 		// Begin catches the copy up with our last write. The original needs that
 		// too if the new status may be worked out from its own, or from another copy.
-		if !uses.touched && len(uses.copies) <= 1 && (call == nil || !isCopy(call)) && s.isRead(origin) {
+		if !uses.touched && len(uses.copies) <= 1 && (call == nil || !library.IsDeepCopy(&call.Call)) && s.isRead(origin) {
 			return nil
 		}
 	}
@@ -93,7 +94,7 @@ func (s *search) plan(origin ssa.Value, copied ssa.Instruction) error {
 	switch {
 	case !s.isRead(origin):
 		return errUnknownOrigin(s.describe(origin))
-	case call != nil && isCopy(call):
+	case call != nil && library.IsDeepCopy(&call.Call):
 		if err := s.trace(call.Call.Args[0], call); err != nil {
 			return err
 		}
@@ -113,7 +114,7 @@ func (s *search) plan(origin ssa.Value, copied ssa.Instruction) error {
 // or is a copy of an object.
 func (s *search) isRead(v ssa.Value) bool {
 	if call, ok := producer(v).(*ssa.Call); ok {
-		return calleeName(call) == "DeepCopy" && !call.Call.IsInvoke() || isListerRead(call) || isTypedClientCall(call)
+		return library.IsDeepCopy(&call.Call) && !call.Call.IsInvoke() || isListerRead(call) || s.returnsStored(call)
 	}
 	_, isVariable := v.(*ssa.Alloc)
 	return s.isCacheEntry(v) || isVariable && len(s.readsInto(v)) > 0
@@ -138,39 +139,32 @@ const objectOfGet = 2
 
 func (s *search) readsInto(object ssa.Value) []ssa.CallInstruction {
 	var reads []ssa.CallInstruction
-	for _, alias := range s.flow().aliases(object) {
+	for _, alias := range s.graph().aliases(object) {
 		for _, use := range *alias.Referrers() {
-			call, ok := use.(*ssa.Call)
-			if !ok || calleeName(call) != "Get" || len(arguments(call)) <= objectOfGet || arguments(call)[objectOfGet] != alias {
-				continue
-			}
-			if into, ok := types.Unalias(alias.Type()).(*types.Named); ok && inControllerRuntime(into.Obj()) {
-				reads = append(reads, call)
+			if call, ok := use.(*ssa.Call); ok {
+				if request := s.graph().ClientCall(call); request.Verb == library.Get && request.Object == alias {
+					reads = append(reads, call)
+				}
 			}
 		}
 	}
 	return reads
 }
 
-func receiverOf(call *ssa.Call) types.Type {
-	if call.Call.IsInvoke() {
-		return call.Call.Value.Type()
-	}
-	if receiver := call.Call.Signature().Recv(); receiver != nil {
-		return receiver.Type()
-	}
-	return types.Typ[types.Invalid]
-}
-
+// isListerRead reports whether call returns one object of a cache.
 func isListerRead(call *ssa.Call) bool {
-	receiver := types.TypeString(receiverOf(call), (*types.Package).Name)
-	return calleeName(call) == "Get" && len(arguments(call)) == 1 && strings.Contains(strings.ToLower(receiver), "lister")
+	return library.ReadsCache(&call.Call) && !isList(call.Call.Signature().Results().At(0).Type())
 }
 
-// isTypedClientCall reports whether call returns the API server's answer.
-func isTypedClientCall(call *ssa.Call) bool {
-	updateStatus, _, _ := types.LookupFieldOrMethod(receiverOf(call), true, nil, "UpdateStatus")
-	return updateStatus != nil && slices.Contains([]string{"Get", "Create", "Update", "Patch"}, calleeName(call))
+func isList(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Slice)
+	return ok
+}
+
+// returnsStored reports whether call returns the API server's answer.
+func (s *search) returnsStored(call *ssa.Call) bool {
+	request := s.graph().ClientCall(call)
+	return !request.InPlace && !request.Status && !request.DryRun && slices.Contains([]library.Verb{library.Get, library.Create, library.Update, library.Patch}, request.Verb)
 }
 
 // isCacheEntry reports whether v is asserted from what a store or a generic
@@ -182,8 +176,8 @@ func (s *search) isCacheEntry(v ssa.Value) bool {
 
 func (s *search) isUntypedEntry(v ssa.Value) bool {
 	call, ok := producer(v).(*ssa.Call)
-	if ok && calleeName(call) == "DeepCopyObject" && call.Call.IsInvoke() {
+	if ok && library.IsDeepCopy(&call.Call) && call.Call.IsInvoke() {
 		return s.isUntypedEntry(call.Call.Value)
 	}
-	return ok && len(s.flow().callees[call]) == 0 && (calleeName(call) == "Get" || calleeName(call) == "GetByKey")
+	return ok && isListerRead(call)
 }

@@ -3,10 +3,11 @@ package migrate
 import (
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // statusUses says what the code does with the status of one object.
@@ -17,29 +18,26 @@ type statusUses struct {
 	unknown []ssa.Instruction // here the object goes where anything may happen to it
 }
 
-// readOnly matches the names of functions that are trusted to change no argument.
-var readOnly = regexp.MustCompile(`^(DeepCopy|DeepEqual|Equal|String|Get|Is|Has|Find|len$|cap$)`)
-
-func (f *flow) statusUses(object ssa.Value) statusUses {
+func (f *graph) statusUses(object ssa.Value) statusUses {
 	var uses statusUses
 	for _, alias := range f.aliases(object) {
 		for _, use := range *alias.Referrers() {
 			switch use := use.(type) {
 			case *ssa.FieldAddr:
-				if field := fieldOf(use); field != nil && field.Name() == "Status" {
+				if fieldOf(use).Name() == "Status" {
 					uses.touched = true
 					uses.changes = append(uses.changes, f.changesThrough(use)...)
 				}
 			case *ssa.UnOp: // *object copies the status too
 				uses.touched = true
 			case ssa.CallInstruction:
-				callee := calleeOf(use)
+				callee := library.Callee(use.Common())
 				inLibrary := callee != nil && !f.analysed[callee.Pkg()]
 				switch {
-				case isCopy(use):
+				case library.IsDeepCopy(use.Common()):
 					uses.copies = append(uses.copies, use)
 				case len(f.callees[use]) > 0 || inLibrary:
-				case readOnly.MatchString(calleeName(use)):
+				case f.OnlyReads(use, alias):
 					uses.touched = true
 				default:
 					uses.touched, uses.unknown = true, append(uses.unknown, use)
@@ -50,12 +48,8 @@ func (f *flow) statusUses(object ssa.Value) statusUses {
 	return uses
 }
 
-func isCopy(call ssa.CallInstruction) bool {
-	return calleeName(call) == "DeepCopy" || calleeName(call) == "DeepCopyObject"
-}
-
 // changesThrough returns the instructions that change what address reaches.
-func (f *flow) changesThrough(address ssa.Value) []ssa.Instruction {
+func (f *graph) changesThrough(address ssa.Value) []ssa.Instruction {
 	var changes []ssa.Instruction
 	reachable(node{value: address}, func(n node) []node {
 		var next []node
@@ -73,9 +67,9 @@ func (f *flow) changesThrough(address ssa.Value) []ssa.Instruction {
 			case *ssa.FieldAddr, *ssa.IndexAddr, *ssa.UnOp, *ssa.Slice, *ssa.Lookup:
 				next = append(next, node{value: use.(ssa.Value)})
 			case *ssa.Call:
-				switch name := calleeName(use); {
-				case len(f.callees[use]) > 0 || name == "DeepCopy":
-				case name == "" || readOnly.MatchString(name):
+				switch {
+				case len(f.callees[use]) > 0 || library.IsDeepCopy(&use.Call):
+				case f.OnlyReads(use, n.value) || library.CallsBuiltin(use, "append"):
 					next = append(next, node{value: use}) // such as a pointer to a condition that it found
 				default:
 					changes = append(changes, use)
@@ -99,8 +93,8 @@ func refers(t types.Type) bool {
 }
 
 // firstBefore returns where the first of events lies that may happen before then.
-func firstBefore(events []ssa.Instruction, then ssa.Instruction) (token.Pos, bool) {
-	i := slices.IndexFunc(events, func(e ssa.Instruction) bool { return e.Parent() != then.Parent() || precedes(e, then) })
+func (f *graph) firstBefore(events []ssa.Instruction, then ssa.Instruction) (token.Pos, bool) {
+	i := slices.IndexFunc(events, func(e ssa.Instruction) bool { return e.Parent() != then.Parent() || f.Reaches(e, then) })
 	if i < 0 {
 		return token.NoPos, false
 	}

@@ -100,7 +100,7 @@ func (c *checker) touched(source flow.Place, since ssa.Instruction, other ssa.Va
 		return instr != at && c.Flow.Reaches(since, instr) && c.Flow.Reaches(instr, at)
 	}
 	return slices.ContainsFunc(c.Flow.Stores(at.Parent()), func(s *flow.Store) bool {
-		return between(s.At) && (s.Place.Root == source.Root || !ir.IsVariadic(s.Place.Root))
+		return between(s.At) && (s.Place.Root == source.Root || s.Place.Root == other || !s.Place.IsVariable())
 	}) || slices.ContainsFunc(c.Flow.Calls(at.Parent()), func(site ssa.CallInstruction) bool {
 		return between(site) && slices.ContainsFunc(library.Args(site.Common()), func(arg ssa.Value) bool {
 			root := c.Flow.PlaceOf(arg).Root

@@ -79,7 +79,7 @@ func (c *checker) checkAddresses(test compare.Comparison) {
 	for side, v := range test.Sides {
 		origins[side] = c.Flow.Origins(v, "", test.At)
 		_, inObject := object.PartOf(c.Flow, v, "")
-		set := slices.DeleteFunc(c.Flow.Continue(origins[side]), object.IsZero)
+		set := slices.DeleteFunc(c.Flow.Continue(origins[side]), flow.Origin.IsZero)
 		if len(set) == 0 || !inObject && slices.ContainsFunc(set, func(o flow.Origin) bool { return o.Kind != flow.Built }) {
 			return
 		}

@@ -45,7 +45,7 @@ func run(pass *rule.Pass) {
 		cause, pos := causeOf(pass, m, use)
 		certain := true
 		// This is also what a first start looks like.
-		if cause == "" && use.Status.Only(condition.False) && len(nearest(pass, use.At)) == 0 && raisesToo(m, use, "Progressing") {
+		if cause == "" && use.Status.Only(condition.False) && len(nearest(pass, use.At)) == 0 && raisesToo(pass, use, "Progressing") {
 			cause, certain = "the operator is Progressing", false
 		}
 		if cause != "" {
@@ -68,7 +68,7 @@ func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) (string, to
 			found, health := judge(pass, m, branch)
 			cause, healthy = cmp.Or(cause, found), healthy || health
 		}
-		if len(choice) == 0 && raisesToo(m, use, "Degraded") {
+		if len(choice) == 0 && raisesToo(pass, use, "Degraded") {
 			cause = "the operator is Degraded"
 		}
 		if cause != "" && !healthy {
@@ -199,10 +199,10 @@ func readsStatus(pass *rule.Pass, branch ir.Branch) bool {
 	})
 }
 
-// raisesToo reports whether another type is set True in the same basic block,
+// raisesToo reports whether another type is set True along with it,
 // on an object that is not new. What one call sets may come from any of its branches.
-func raisesToo(m *condition.Model, use condition.Use, name string) bool {
-	return !use.List.Fresh() && slices.ContainsFunc(m.Uses(use.At.Parent()), func(other condition.Use) bool {
-		return other.Op == condition.Set && other.At != use.At && other.At.Block() == use.At.Block() && other.Type.Only(name) && other.Status.Only(condition.True)
+func raisesToo(pass *rule.Pass, use condition.Use, name string) bool {
+	return !use.List.Fresh() && slices.ContainsFunc(pass.Conditions.Uses(use.At.Parent()), func(other condition.Use) bool {
+		return other.Op == condition.Set && other.At != use.At && pass.Flow.Together(other.At, use.At) && other.Type.Only(name) && other.Status.Only(condition.True)
 	})
 }

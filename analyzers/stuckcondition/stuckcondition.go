@@ -156,7 +156,7 @@ func (t *terminals) include(pass *rule.Pass, raise condition.Use, name string) b
 func phasesSetWith(pass *rule.Pass, raise condition.Use) []flow.Origin {
 	var values []flow.Origin
 	for _, store := range pass.Flow.Stores(raise.At.Parent()) {
-		if store.At.Block() == raise.At.Block() && isPhase(store.Place) {
+		if isPhase(store.Place) && pass.Flow.Together(store.At, raise.At) {
 			values = append(values, pass.Flow.Assigned(store, "")...)
 		}
 	}

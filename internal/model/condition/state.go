@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 	"github.com/statuskit/statuskit/internal/model/pathcond"
@@ -45,9 +46,15 @@ func (m *Model) stateAt(instr ssa.Instruction) *state {
 
 // learn adds what a branch shows, and reports whether that is anything.
 func (m *Model) learn(s *state, branch ir.Branch) bool {
-	if m.conds.Classify(branch).Pred == pathcond.Deleting {
+	switch c := m.conds.Classify(branch); {
+	case c.Pred == pathcond.Deleting:
 		s.deleting = true
 		return true
+	case c.Pred == pathcond.Empty && isList(c.X):
+		s.empty = true
+		return true
+	case c.Pred == pathcond.NotDeleting, c.Pred == pathcond.Present && isList(c.X):
+		return false
 	}
 	operands, equal := []ssa.Value{branch.Cond}, !branch.Truth
 	switch cond := branch.Cond.(type) {
@@ -87,6 +94,11 @@ func (m *Model) learn(s *state, branch ir.Branch) bool {
 		return true
 	}
 	return false
+}
+
+func isList(ref flow.Ref) bool {
+	t := ref.Path.TypeIn(ref.Value.Type())
+	return t != nil && OfList(t) != nil
 }
 
 // subjectOf returns the object that a predicate is asked about, or nil.

@@ -160,9 +160,7 @@ func (p *Package) loopsOnAnyError(site ssa.CallInstruction) bool {
 		return false
 	}
 	loop := innermostLoop(site.Block())
-	reads := func(call ssa.CallInstruction) bool {
-		return loop[call.Block()] && (p.flow.ClientCall(call).Verb.Reads() || library.ReadsCache(call.Common()))
-	}
+	reads := func(call ssa.CallInstruction) bool { return loop[call.Block()] && p.flow.Reads(call) }
 	return slices.ContainsFunc(p.flow.Calls(site.Parent()), reads) && slices.ContainsFunc(p.ErrorUsesOf(site).NilTests, func(test *ssa.BinOp) bool {
 		block := test.Block()
 		if !loop[block] || len(block.Succs) != 2 || ir.BranchTo(block, 0).Cond != test {

@@ -201,7 +201,7 @@ func (s *survey) lacks(t types.Type, path flow.Path, parents []flow.Origin) (lac
 		switch {
 		case s.IsLive(o) || isPlaceholder(o):
 			return false, false
-		case object.IsZero(o):
+		case o.IsZero():
 		case inherited && s.Presumes && o.Kind != flow.Built:
 			presumed = true
 		default:

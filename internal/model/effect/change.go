@@ -3,6 +3,7 @@ package effect
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -58,7 +59,8 @@ func sortChanges(changes []Change) []Change {
 type activity struct {
 	edits    []edit
 	requests map[ssa.Instruction][]flow.Request
-	plain    []flow.Request // those that are not to the status
+	plain    []flow.Request        // those that are not to the status
+	sending  []ssa.CallInstruction // the calls that may write
 	// Its own client calls.
 	deletes, lists []ssa.CallInstruction
 	copies         map[flow.Place][]ssa.Instruction // nil until asked
@@ -84,6 +86,9 @@ func (p *Package) activityOf(fn *ssa.Function) *activity {
 		}
 	}
 	for _, call := range p.flow.Calls(fn) {
+		if p.flow.Sent(call) != 0 {
+			a.sending = append(a.sending, call)
+		}
 		switch p.flow.ClientCall(call).Verb {
 		case library.Delete:
 			a.deletes = append(a.deletes, call)
@@ -138,23 +143,18 @@ func (p *Package) changesBefore(at ssa.Instruction, kind string) []Change {
 // sentAtOnce reports whether a request other than at follows straight on a store.
 func (p *Package) sentAtOnce(store *flow.Store, at ssa.Instruction) bool {
 	return slices.ContainsFunc(p.activityOf(at.Parent()).plain, func(r flow.Request) bool {
-		return r.At != at && r.At.Block() == store.At.Block() && (r.At == store.At || p.flow.Dominates(store.At, r.At))
+		return r.At != at && p.flow.Together(r.At, store.At) && (r.At == store.At || p.flow.Dominates(store.At, r.At))
 	})
 }
 
 func changeOf(store *flow.Store, path flow.Path) Change {
-	next := Change{Path: path}
-	switch instr := store.Inner.(type) {
-	case *ssa.MapUpdate:
-		next.Key, _ = library.StringConstant(instr.Key)
-	case *ssa.Store:
-		constant, ok := instr.Val.(*ssa.Const)
-		next.Fills = !ok || !pathcond.IsEmpty(constant)
-	case *ssa.Call:
-		args := instr.Call.Args
-		if _, builtin := instr.Call.Value.(*ssa.Builtin); builtin && len(args) == 2 {
-			next.Key, _ = library.StringConstant(args[1])
-		}
+	change := Change{Path: path, Key: store.Key}
+	switch constant, isConstant := store.Value.(*ssa.Const); {
+	case strings.HasSuffix(string(path), "[]") || store.Cause != flow.Assigned:
+	case store.Value != nil:
+		change.Fills = !isConstant || !pathcond.IsEmpty(constant)
+	case !store.Direct():
+		change.Fills = store.AssignsConstants()
 	}
-	return next
+	return change
 }

@@ -17,11 +17,10 @@ import (
 func (p *Package) knownEmpty(edit object.Edit) bool {
 	for _, at := range edit.Sites() {
 		for _, test := range p.conds.At(at) {
-			tested := test.X
 			if test.Pred != pathcond.Empty {
 				continue
 			}
-			if part, ok := object.PartOf(p.flow, tested, ""); ok && part.Path == edit.Path || p.flow.PlaceOf(tested) == edit.Store.Place {
+			if part, ok := object.PartOf(p.flow, test.X.Value, test.X.Path); ok && part.Path == edit.Path || p.flow.PlaceAt(test.X.Value, test.X.Path) == edit.Store.Place {
 				return true
 			}
 		}

@@ -192,7 +192,7 @@ func (p writes) wrapsContent(ref flow.Ref, at ssa.Instruction) bool {
 func (p writes) knownStored(ref flow.Ref, at ssa.Instruction) bool {
 	version := ref.Path.Append(flow.ResourceVersion)
 	return slices.ContainsFunc(p.conds.At(at), func(test pathcond.Cond) bool {
-		return test.Pred == pathcond.Present && p.flow.PlaceOf(test.X) == p.flow.PlaceAt(ref.Value, version)
+		return test.Pred == pathcond.Present && p.flow.PlaceAt(test.X.Value, test.X.Path) == p.flow.PlaceAt(ref.Value, version)
 	})
 }
 
@@ -233,7 +233,7 @@ func (p writes) ofOtherKind(o flow.Origin, kind *types.Named) bool {
 	return its != nil && kind != nil && its.Obj().Name() != kind.Obj().Name() // another version is the same object
 }
 
-func isSet(o flow.Origin) bool { return !object.IsZero(o) }
+func isSet(o flow.Origin) bool { return !o.IsZero() }
 
 // sameObject reports whether two origins are parts of the metadata of one object.
 func sameObject(a, b flow.Origin) bool {

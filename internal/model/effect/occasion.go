@@ -16,7 +16,7 @@ import (
 // A situation is what the tests on the way to an instruction say, whatever it writes.
 type situation struct {
 	tests []pathcond.Cond
-	flags []ir.Branch // the dominating tests of a constant or a parameter
+	flags []ir.Branch // the dominating tests that may be of a constant or a parameter
 
 	deleting bool
 	// failing means that it follows an error, and not the refusal to create what exists.
@@ -39,7 +39,7 @@ func (p *Package) situationAt(at ssa.Instruction) *situation {
 	failed, exists, panicking := false, false, false
 	for _, c := range p.conds.At(at) {
 		switch c.Cond.(type) {
-		case *ssa.Const, *ssa.Parameter:
+		case *ssa.Const, *ssa.Parameter, *ssa.Call:
 			s.flags = append(s.flags, c.Branch)
 		}
 		s.deleting, panicking = s.deleting || c.Pred == pathcond.Deleting, panicking || c.Pred == pathcond.Panicking

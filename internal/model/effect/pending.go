@@ -164,11 +164,11 @@ func (w view) isChange(store *flow.Store, half flow.Path) bool {
 	}
 	if store.Place != w.place(half) {
 		// A new object is zero already.
-		return w.Verb != library.Create || slices.ContainsFunc(w.flow.Assigned(store, ""), func(o flow.Origin) bool { return !object.IsZero(o) })
+		return w.Verb != library.Create || slices.ContainsFunc(w.flow.Assigned(store, ""), func(o flow.Origin) bool { return !o.IsZero() })
 	}
 	return slices.ContainsFunc(w.flow.AssignedDataDeps(store, ""), func(o flow.Origin) bool {
 		carried := o.Path.Within(half) && !o.Derived && (!w.Status || o.Kind.FromServer())
-		return !carried && o.Kind != flow.Built && !object.IsZero(o)
+		return !carried && o.Kind != flow.Built && !o.IsZero()
 	})
 }
 
@@ -179,10 +179,10 @@ func (w view) isChange(store *flow.Store, half flow.Path) bool {
 func (w view) isDefaulting(store *flow.Store) bool {
 	return slices.ContainsFunc(w.conds.Tests(store.At), func(branch ir.Branch) bool {
 		test := w.conds.Classify(branch)
-		if _, constant := test.Y.(*ssa.Const); test.X == nil || test.Y != nil && !constant {
+		if _, constant := test.Y.(*ssa.Const); test.X.Value == nil || test.Y != nil && !constant {
 			return false
 		}
-		tested := w.flow.PlaceOf(test.X)
+		tested := w.flow.PlaceAt(test.X.Value, test.X.Path)
 		return tested.Path != "" && store.Place.Within(tested)
 	})
 }

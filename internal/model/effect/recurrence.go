@@ -193,7 +193,7 @@ func (p writes) staysPresent(test pathcond.Cond, w Write) bool {
 	if test.Pred != pathcond.Present || !w.Status || len(w.Changes) == 0 {
 		return false
 	}
-	part, ok := object.PartOf(p.flow, test.X, "")
+	part, ok := object.PartOf(p.flow, test.X.Value, test.X.Path)
 	return ok && part.Path.Within(flow.Status) &&
 		!slices.ContainsFunc(w.Changes, func(c Change) bool { return part.Path.Within(c.Path) && (!c.Fills || c.Path != part.Path) })
 }
@@ -205,8 +205,11 @@ func isOtherKind(v ssa.Value, w Write) bool {
 
 // otherwiseWrites reports whether an outcome is the way past "if changed { write; return }".
 func (p writes) otherwiseWrites(test pathcond.Cond) bool {
-	sends := func(instr ssa.Instruction) bool { return p.flow.Sent(instr) != 0 }
-	return !test.Truth && slices.ContainsFunc(test.Other().Taken().Instrs, sends) && p.conds.IsMainLine(test.Branch)
+	other := test.Other().Taken()
+	sends := func(call ssa.CallInstruction) bool {
+		return other.Dominates(call.Block()) && p.flow.Together(other.Instrs[0], call)
+	}
+	return !test.Truth && p.conds.IsMainLine(test.Branch) && slices.ContainsFunc(p.activityOf(other.Parent()).sending, sends)
 }
 
 // mayDiffer reports whether an outcome can mean that two values are not equal. A

@@ -30,6 +30,8 @@ type Store struct {
 	Place  Place
 	Value  ssa.Value // nil if a callee assigns it: see Package.Assigned
 	Cause  Cause
+	// Key is the constant key into a map, if there is just one.
+	Key string
 	// Certain means that it always happens when At succeeds.
 	Certain bool
 	// Overwritten means that the callee replaces it again before it returns.
@@ -138,7 +140,7 @@ func (p *Package) addOwnEffects(e *effects, instr ssa.Instruction) {
 			p.addStore(e, instr, Store{Target: Ref{instr.Addr, "*"}, Value: instr.Val, Certain: true})
 		}
 	case *ssa.MapUpdate:
-		p.addStore(e, instr, Store{Target: Ref{instr.Map, "[]"}, Value: instr.Value})
+		p.addStore(e, instr, Store{Target: Ref{instr.Map, "[]"}, Value: instr.Value, Key: constantKey(instr.Key)})
 	case ssa.CallInstruction:
 		p.addCallEffects(e, instr)
 	}
@@ -148,7 +150,9 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 	args := library.Args(site.Common())
 	if builtin, ok := site.Common().Value.(*ssa.Builtin); ok {
 		switch builtin.Name() {
-		case "delete", "clear":
+		case "delete":
+			p.addStore(e, site, Store{Target: Ref{args[0], "[]"}, Key: constantKey(args[1])})
+		case "clear":
 			p.addStore(e, site, Store{Target: Ref{args[0], "[]"}})
 		case "append":
 			if shortened := shortenedSlice(args[0]); shortened != nil {
@@ -171,7 +175,7 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 		for _, s := range use.Stores {
 			if s.Param < len(use.args) {
 				p.addStore(e, site, Store{
-					Target: Ref{use.args[s.Param], s.Path}, Cause: s.Cause, Overwritten: s.Overwritten,
+					Target: Ref{use.args[s.Param], s.Path}, Cause: s.Cause, Key: s.Key, Overwritten: s.Overwritten,
 					Certain: s.Certain && immediate && len(uses) == 1, within: s.Within, where: s.Where, sources: s.Sources, callee: use.Summary, args: use.args,
 				})
 			}
@@ -196,6 +200,11 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 			}
 		}
 	}
+}
+
+func constantKey(key ssa.Value) string {
+	text, _ := library.StringConstant(key)
+	return text
 }
 
 // shortenedSlice returns the s[:n] that is appended to, at once or in a loop,

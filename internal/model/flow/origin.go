@@ -206,3 +206,18 @@ func (p *Package) ask(q question) answer {
 	p.answers[q] = w.answer
 	return w.answer
 }
+
+// AssignsConstants reports whether a callee's store assigns nothing but constants that are not empty.
+func (s *Store) AssignsConstants() bool {
+	return len(s.sources) > 0 && !slices.ContainsFunc(s.sources, func(from source) bool { return from.Kind != Constant || isEmptyLiteral(from.Literal) })
+}
+
+// IsZero reports whether an origin is a field that was left out, or an empty constant.
+func (o Origin) IsZero() bool {
+	leftOut := o.Kind == Built && o.Path != "" && o.Path[len(o.Path)-1] != '&'
+	return leftOut || o.Kind == Constant && isEmptyLiteral(o.Literal)
+}
+
+func isEmptyLiteral(literal string) bool {
+	return literal == "nil" || literal == `""` || literal == "0" || literal == "false"
+}

@@ -157,3 +157,13 @@ func (p *Package) alwaysReturned(v ssa.Value, path Path) (Ref, bool) {
 	}
 	return Ref{uses[0].args[sources[0].Param], sources[0].Path}, true
 }
+
+// IsVariable reports whether the place is in a variable's own memory, and not behind
+// a pointer, slice or map that others may share.
+func (pl Place) IsVariable() bool {
+	switch pl.Root.(type) {
+	case *ssa.Alloc, *ssa.Global:
+		return pl.Path != "" && !pl.Path[1:].Indirect()
+	}
+	return false
+}

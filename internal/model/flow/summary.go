@@ -21,6 +21,7 @@ type Summary struct {
 	Stores   []storeSummary
 	Requests []requestSummary
 	Writes   Writes
+	Reads    bool // from the server or a cache
 }
 
 // Writes is a set of kinds of write.
@@ -57,6 +58,7 @@ type storeSummary struct {
 	Path        Path
 	Within      Path // see Store.within
 	Cause       Cause
+	Key         string
 	Certain     bool
 	Overwritten bool
 	Where       ir.Line
@@ -152,6 +154,7 @@ func (p *Package) summarize(fn *ssa.Function) *Summary {
 	}
 	p.allowance = stepsPerSummary * MaxSteps
 	s := &Summary{Stores: p.summariseStores(fn), Requests: p.summariseRequests(fn), Writes: p.effectsOf(fn).writes}
+	s.Reads = slices.ContainsFunc(p.Calls(fn), p.Reads)
 	for i, result := range slices.Collect(fn.Signature.Results().Variables()) {
 		s.Results = append(s.Results, p.summariseResult(fn, i, result.Type()))
 	}
@@ -175,7 +178,7 @@ func (p *Package) forget(fn *ssa.Function) {
 }
 
 func (s *Summary) claims() []string {
-	claims := []string{fmt.Sprint(s.Writes)}
+	claims := []string{fmt.Sprint(s.Writes, s.Reads)}
 	add := func(about string, sources []source) {
 		for _, from := range sources {
 			from.Where = ""
@@ -188,7 +191,7 @@ func (s *Summary) claims() []string {
 		}
 	}
 	for _, store := range s.Stores {
-		claims = append(claims, fmt.Sprint(store.key(), store.Certain))
+		claims = append(claims, fmt.Sprint(store.key(), store.Certain, store.Key))
 		add(fmt.Sprint(store.key()), store.Sources)
 	}
 	for _, request := range s.Requests {
@@ -280,7 +283,10 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 				i, ok := index[k]
 				if !ok {
 					i, index[k] = len(stores), len(stores)
-					stores = append(stores, storeSummary{Param: param, Path: k.path, Within: k.within, Cause: k.cause, Overwritten: k.overwritten, Where: p.WhereStored(store)})
+					stores = append(stores, storeSummary{Param: param, Path: k.path, Within: k.within, Cause: k.cause, Key: store.Key, Overwritten: k.overwritten, Where: p.WhereStored(store)})
+				}
+				if stores[i].Key != store.Key {
+					stores[i].Key = ""
 				}
 				stores[i].Certain = stores[i].Certain || certain
 				stores[i].Sources = append(stores[i].Sources, e.Sources...)
@@ -337,4 +343,9 @@ func (p *Package) Sent(instr ssa.Instruction) Writes {
 		writes |= p.effectsOf(closure).writes
 	}
 	return writes
+}
+
+// Reads reports whether a call may read an object, from the server or from a cache, at any depth.
+func (p *Package) Reads(site ssa.CallInstruction) bool {
+	return p.ClientCall(site).Verb.Reads() || library.ReadsCache(site.Common()) || slices.ContainsFunc(p.summariesAt(site), func(u use) bool { return u.Summary.Reads })
 }

@@ -42,9 +42,21 @@ func Outcome(test *ssa.If, cond ssa.Value, truth bool) Branch {
 	return branch
 }
 
-// NilTest returns the value that the branch compares with nil, and whether it
-// is nil on this outcome.
+// NilTest returns the value that the branch compares with nil, and whether it is
+// nil on this outcome. The comparison may be all that a helper of this package does.
 func (b Branch) NilTest() (v ssa.Value, isNil bool) {
+	if call, ok := b.Cond.(*ssa.Call); ok {
+		if helper := call.Call.StaticCallee(); helper != nil && len(helper.Blocks) == 1 && len(Returns(helper)) == 1 {
+			tested, isNil := Outcome(b.If, Returned(Returns(helper)[0], 0), b.Truth).comparesNil()
+			if param, ok := tested.(*ssa.Parameter); ok {
+				return call.Call.Args[slices.Index(helper.Params, param)], isNil
+			}
+		}
+	}
+	return b.comparesNil()
+}
+
+func (b Branch) comparesNil() (v ssa.Value, isNil bool) {
 	test, ok := b.Cond.(*ssa.BinOp)
 	if !ok || test.Op != token.EQL && test.Op != token.NEQ {
 		return nil, false
@@ -247,3 +259,9 @@ func (p *Package) IndexOf(instr ssa.Instruction) int {
 
 // Last returns the instruction that ends a block.
 func Last(block *ssa.BasicBlock) ssa.Instruction { return block.Instrs[len(block.Instrs)-1] }
+
+// Together reports whether each of two instructions runs whenever the other does:
+// they are in one basic block, or only tests that come together again stand between.
+func (p *Package) Together(a, b ssa.Instruction) bool {
+	return a.Block() == b.Block() || (p.Dominates(a, b) || p.Dominates(b, a)) && slices.Equal(p.DirectControlDeps(a.Block()), p.DirectControlDeps(b.Block()))
+}

@@ -145,12 +145,6 @@ func Is(t types.Type) bool {
 	return Kind(t) != nil || library.IsUnstructured(t) || library.IsType(t, library.MetaV1, "ObjectMeta") || types.IsInterface(t) && library.IsObject(t)
 }
 
-// IsZero reports whether an origin is a field that was left out, or an empty constant.
-func IsZero(o flow.Origin) bool {
-	leftOut := o.Kind == flow.Built && o.Path != "" && o.Path[len(o.Path)-1] != '&'
-	return leftOut || o.Kind == flow.Constant && (o.Literal == "nil" || o.Literal == `""` || o.Literal == "0" || o.Literal == "false")
-}
-
 // Includes reports whether a data dependence has the metadata field at path in it.
 func Includes(o flow.Origin, path flow.Path) bool {
 	field := string(path[strings.LastIndex(string(path), "."):])

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 )
@@ -37,19 +38,20 @@ const (
 	Iterating // a loop over a list goes round, or ends
 )
 
-// crossesCalls reports whether a predicate means the same in the caller of a helper that returns it.
-func (p Pred) crossesCalls() bool { return NoFailure <= p && p <= NotDeleting && p != Panicking }
+// crossesCalls reports whether a predicate means the same in the caller of a helper
+// that returns it. Most need an operand that the caller can name.
+func (p Pred) crossesCalls(named bool) bool {
+	return p == Deleting || p == NotDeleting || p == NotFound || named && Opaque < p && p <= Present && p != Panicking
+}
 
 // A Cond is one outcome of a test, with what it says. It is the same however the
 // test is spelt: negated, with its operands swapped, or in a helper of one expression.
 type Cond struct {
 	ir.Branch
 	Pred Pred
-	X, Y ssa.Value // a constant is Y
+	X    flow.Ref  // it has no Value if a helper keeps it to itself
+	Y    ssa.Value // the constant, if there is one
 }
-
-// AboutError reports whether the test is of the error X.
-func (c Cond) AboutError() bool { return NoFailure <= c.Pred && c.Pred <= Sentinel }
 
 // Fails reports whether X is known to be an error.
 func (c Cond) Fails() bool { return Failed <= c.Pred && c.Pred <= Sentinel }
@@ -74,9 +76,11 @@ func (p *Package) Classify(b ir.Branch) Cond {
 	c := Cond{Branch: b}
 	switch test := b.Cond.(type) {
 	case *ssa.BinOp:
-		c.Pred, c.X, c.Y = p.classifyOperator(test, b.Truth)
+		c.Pred, c.X.Value, c.Y = p.classifyOperator(test, b.Truth)
 	case *ssa.Call:
-		c.Pred, c.X, c.Y = p.classifyCall(test, b.Truth)
+		if c.Pred, c.X = p.meaning(test, b.Truth); c.Pred == Opaque {
+			c.Pred, c.X.Value, c.Y = p.classifyCall(test, b.Truth)
+		}
 	}
 	return c
 }
@@ -147,34 +151,35 @@ func (p *Package) classifyCall(test *ssa.Call, truth bool) (Pred, ssa.Value, ssa
 	if name == library.MetaV1+".Time.IsZero" && len(args) == 1 && p.isDeletionTimestamp(args[0]) {
 		return choose(truth, NotDeleting, Deleting), args[0], nil
 	}
-	means := p.meaning(test, truth)
-	if means == Deleting || means == NotDeleting {
-		return means, nil, nil
-	}
-	i := slices.IndexFunc(args, func(arg ssa.Value) bool { return library.IsError(arg.Type()) })
 	switch {
-	case i < 0 || i > 0 && means == Opaque:
+	case len(args) == 0 || !library.IsError(args[0].Type()):
 		return Opaque, nil, nil
-	case means != Opaque:
-		return means, args[i], nil
 	case !truth:
-		return NoFailure, args[i], nil
+		return NoFailure, args[0], nil
 	case name == library.APIErrors+".IsNotFound":
-		return NotFound, args[i], nil
+		return NotFound, args[0], nil
 	case name == library.APIErrors+".IsAlreadyExists":
-		return AlreadyExists, args[i], nil
+		return AlreadyExists, args[0], nil
 	case slices.ContainsFunc(args, library.IsSentinel):
-		return Sentinel, args[i], nil
+		return Sentinel, args[0], nil
 	}
-	return Failed, args[i], nil
+	return Failed, args[0], nil
 }
 
-// meaning returns what the answer of a project's own predicate says.
-func (p *Package) meaning(test *ssa.Call, truth bool) Pred {
-	if calls := p.flow.Callees(test); len(calls) == 1 {
-		if summaries := p.summaries.At(calls[0]); len(summaries) == 1 {
-			return choose(truth, summaries[0].Means[1], summaries[0].Means[0])
-		}
+// meaning returns what the answer of a project's own predicate says, and of what.
+func (p *Package) meaning(test *ssa.Call, truth bool) (Pred, flow.Ref) {
+	calls := p.flow.Callees(test)
+	if len(calls) != 1 || len(p.summaries.At(calls[0])) != 1 {
+		return Opaque, flow.Ref{}
 	}
-	return Opaque
+	s := p.summaries.At(calls[0])[0]
+	pred := choose(truth, s.Means[1], s.Means[0])
+	if pred == Opaque || s.Operand == nil {
+		return pred, flow.Ref{}
+	}
+	arg, _ := p.flow.Arg(calls[0].Hop(), s.Operand.Param)
+	if arg == nil {
+		return Opaque, flow.Ref{}
+	}
+	return pred, flow.Ref{Value: arg, Path: s.Operand.Path}
 }

@@ -36,7 +36,7 @@ func (p *Package) undone(b ir.Branch) bool {
 	if c.Pred != Differs || !ok {
 		return false
 	}
-	tested := p.flow.PlaceOf(c.X)
+	tested := p.flow.PlaceOf(c.X.Value)
 	return slices.ContainsFunc(p.stores[b.If.Parent()][tested.Root], func(store *flow.Store) bool {
 		assigned, ok := store.Value.(*ssa.Const)
 		return ok && store.Place == tested && assigned.String() == wanted.String() && b.Taken().Dominates(store.At.Block())

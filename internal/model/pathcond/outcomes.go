@@ -14,7 +14,7 @@ import (
 // Failed reports whether at runs only if the call returned an error.
 func (p *Package) Failed(call, at ssa.Instruction) bool {
 	return slices.ContainsFunc(p.At(at), func(c Cond) bool {
-		return c.Fails() && slices.ContainsFunc(p.flow.Origins(c.X, "", c.If), func(o flow.Origin) bool {
+		return c.Fails() && c.X.Value != nil && slices.ContainsFunc(p.flow.Origins(c.X.Value, c.X.Path, c.If), func(o flow.Origin) bool {
 			made, ok := o.Value.(*ssa.Call)
 			return ok && made == call
 		})

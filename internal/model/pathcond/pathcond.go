@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -22,6 +23,8 @@ type Summary struct {
 	// Means has what the answers false and true of a predicate say, such as
 	// "return !w.DeletionTimestamp.IsZero()".
 	Means [2]Pred
+	// Operand is the part of a parameter that they say it of, or nil.
+	Operand *Input
 }
 
 // A Package answers questions about the tests of one package.
@@ -142,12 +145,25 @@ func (p *Package) summarize(fn *ssa.Function) *Summary {
 	}
 	if returns := ir.Returns(fn); len(returns) == 1 && len(summary.Results) == 1 && library.IsBool(returns[0].Results[0].Type()) {
 		for i, truth := range []bool{false, true} {
-			if pred := p.Classify(ir.Outcome(nil, ir.Returned(returns[0], 0), truth)).Pred; pred.crossesCalls() {
-				summary.Means[i] = pred
+			c := p.Classify(ir.Outcome(nil, ir.Returned(returns[0], 0), truth))
+			if summary.Operand = p.inputAt(fn, c.X); c.Pred.crossesCalls(summary.Operand != nil) {
+				summary.Means[i] = c.Pred
 			}
 		}
 	}
 	return summary
+}
+
+// inputAt returns the part of a parameter of fn that ref is, or nil.
+func (p *Package) inputAt(fn *ssa.Function, ref flow.Ref) *Input {
+	if ref.Value == nil {
+		return nil
+	}
+	place := p.flow.PlaceAt(ref.Value, ref.Path)
+	if param, ok := place.Root.(*ssa.Parameter); ok && param.Parent() == fn && !place.Path.ExceedsDepth(param.Type()) && !strings.Contains(string(place.Path), "[]") {
+		return &Input{Param: p.flow.ParamOf(param), Path: place.Path}
+	}
+	return nil
 }
 
 func (s *Summary) claims() []string {

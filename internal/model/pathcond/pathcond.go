@@ -146,8 +146,8 @@ func (p *Package) summarize(fn *ssa.Function) *Summary {
 	if returns := ir.Returns(fn); len(returns) == 1 && len(summary.Results) == 1 && library.IsBool(returns[0].Results[0].Type()) {
 		for i, truth := range []bool{false, true} {
 			c := p.Classify(ir.Outcome(nil, ir.Returned(returns[0], 0), truth))
-			if summary.Operand = p.inputAt(fn, c.X); c.Pred.crossesCalls(summary.Operand != nil) {
-				summary.Means[i] = c.Pred
+			if operand := p.inputAt(fn, c.X); c.Pred.crossesCalls(operand != nil) {
+				summary.Means[i], summary.Operand = c.Pred, operand
 			}
 		}
 	}

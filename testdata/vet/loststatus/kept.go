@@ -83,3 +83,15 @@ func (r *reconciler) unrelatedSteps(ctx context.Context, w *api.Widget) error {
 	noteRevision(w)
 	return r.release(ctx, w)
 }
+
+func seed(ctx context.Context, widgets api.WidgetInterface, w *api.Widget) {
+	w.Status.Phase = "New"
+	_, _ = widgets.Create(ctx, w, metav1.CreateOptions{}) // strict "Create does not store w.Status.Phase"
+}
+
+// Only one of the ways to the write leaves the status unsent.
+func seedTwo(ctx context.Context, widgets api.WidgetInterface, first, second *api.Widget) {
+	seed(ctx, widgets, first)
+	_, _ = widgets.UpdateStatus(ctx, first, opts)
+	seed(ctx, widgets, second)
+}

@@ -2,6 +2,7 @@ package helper
 
 import (
 	"context"
+	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
@@ -31,4 +32,11 @@ func SaveLatest(ctx context.Context, c client.Client, obj client.Object) error {
 		return err
 	}
 	return c.Update(ctx, latest)
+}
+
+func SaveOrExplain(ctx context.Context, c client.Client, obj client.Object) error {
+	if err := c.Update(ctx, obj); err != nil {
+		return fmt.Errorf("saving %s: %v", obj.GetName(), err)
+	}
+	return nil
 }

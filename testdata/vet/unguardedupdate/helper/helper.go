@@ -52,3 +52,18 @@ func Differs(a, b *corev1.ConfigMap) bool {
 }
 
 func Paused(config *corev1.ConfigMap) bool { return config.Annotations["paused"] == "true" }
+
+// PutIf leaves the test to its callers.
+func PutIf(ctx context.Context, c kubernetes.Interface, pod *corev1.Pod, was, is string) error {
+	if was == is {
+		return nil
+	}
+	_, err := c.CoreV1().Pods(pod.Namespace).UpdateStatus(ctx, pod, metav1.UpdateOptions{})
+	return err
+}
+
+func Pulse(ctx context.Context, c kubernetes.Interface, node *corev1.Node) error {
+	_, err := c.CoreV1(). //statusvet:ignore unguardedupdate the comment is above the line of the parenthesis
+				Nodes().Update(ctx, node, metav1.UpdateOptions{})
+	return err
+}

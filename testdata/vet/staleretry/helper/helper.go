@@ -2,7 +2,6 @@ package helper
 
 import (
 	"context"
-	"fmt"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
@@ -32,11 +31,4 @@ func SaveLatest(ctx context.Context, c client.Client, obj client.Object) error {
 		return err
 	}
 	return c.Update(ctx, latest)
-}
-
-func SaveOrExplain(ctx context.Context, c client.Client, obj client.Object) error {
-	if err := c.Update(ctx, obj); err != nil {
-		return fmt.Errorf("saving %s: %v", obj.GetName(), err)
-	}
-	return nil
 }

@@ -91,7 +91,11 @@ func (e Effect) stampsAlone() bool {
 
 // SameKind reports whether two effects may be on the same kind of object.
 func (e Effect) SameKind(other Effect) bool {
-	return e.Kind.Overlaps(other.Kind) && (e.Shape == nil || other.Shape == nil || e.Shape.Name == other.Shape.Name)
+	return e.Kind.Overlaps(other.Kind) && e.sameShape(other)
+}
+
+func (e Effect) sameShape(other Effect) bool {
+	return e.Shape == nil || other.Shape == nil || e.Shape.Name == other.Shape.Name
 }
 
 // A Use is an effect of one instruction: an assignment, a comparison, or a call

@@ -232,7 +232,7 @@ func (b *body) guardAppend(use *Use, lookups []Use) {
 	call, isAppend := use.At.(*ssa.Call)
 	isAppend = isAppend && library.CallsBuiltin(call, "append")
 	for _, lookup := range lookups {
-		if lookup.At == use.At || !lookup.Type.Overlaps(use.Type) || !b.Before(lookup.At, use.At) {
+		if lookup.At == use.At || !lookup.Type.Overlaps(use.Type) || !lookup.sameShape(use.Effect) || !b.Before(lookup.At, use.At) {
 			continue
 		}
 		// A caller's look-up is no search unless the call depends on it.

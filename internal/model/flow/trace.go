@@ -152,7 +152,7 @@ func (p *Package) wiring(t types.Type, path Path) []question {
 		if path = path[len(step):]; strings.HasSuffix(string(path), "&") && !path.Indirect() {
 			break // the address of a field is not what the field holds
 		}
-		if field == nil || field.Pkg() != p.Types || !IsReference(field.Type()) || len(p.Assignments(field)) == 0 {
+		if field == nil || field.Pkg() != p.Types || !IsReference(field.Type()) && !ir.IsFunction(field.Type()) || len(p.Assignments(field)) == 0 {
 			continue
 		}
 		// Where several places put an object in the field, each instance has its own.

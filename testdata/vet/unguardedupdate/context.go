@@ -55,3 +55,9 @@ func (r *byCaller) ascend(ctx context.Context, pod *corev1.Pod) error {
 }
 
 func (r *byCaller) descend(ctx context.Context, pod *corev1.Pod) error { return r.ascend(ctx, pod) }
+
+func NewLoop(c client.Client) *helper.Loop {
+	return new(helper.Factory).WithSync(func(ctx context.Context, _ string) error {
+		return c.Update(ctx, &corev1.ConfigMap{}) // want "on every pass"
+	}).Build()
+}

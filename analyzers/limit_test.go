@@ -48,3 +48,12 @@ func TestChainsOfStepsEnd(t *testing.T) {
 		t.Error("the status update of a cached object is not reported")
 	}
 }
+
+// A rule with a fact would run on every dependency, and would know of other packages what no other rule does.
+func TestRulesHaveNoFacts(t *testing.T) {
+	for _, rule := range All() {
+		if len(rule.FactTypes) > 0 {
+			t.Errorf("%s has a fact of its own; put it in the model's summary", rule.Name)
+		}
+	}
+}

@@ -76,7 +76,7 @@ type Package struct {
 // New sums up the functions of a package, given the summaries of those that it imports.
 func New(f *flow.Package, conds *pathcond.Package, finder *defaults.Finder, imported func(*types.Func) []*Summary) *Package {
 	p := &Package{flow: f, conds: conds, defaults: finder, summaries: ir.NewSummaries(imported), tests: map[*ssa.Function][]Comparison{}}
-	p.summaries.Solve(f.Package, f.Functions, ir.Problem[Summary]{Needs: f.Uses, Summarize: p.summarize, Claims: func(s *Summary) (claims []string) {
+	p.summaries.Solve(f.Package, f.Functions, ir.Problem[Summary]{Needs: f.Dependencies, Summarize: p.summarize, Claims: func(s *Summary) (claims []string) {
 		for _, part := range s.Parts {
 			claims = append(claims, fmt.Sprint(part))
 		}

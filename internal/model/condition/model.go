@@ -79,7 +79,7 @@ func New(f *flow.Package, conds *pathcond.Package, markers schema.Schema, ignore
 func (m *Model) needs(fn *ssa.Function) []*ssa.Function {
 	var needed []*ssa.Function
 	for _, part := range ir.WithClosures(fn) {
-		for _, used := range m.flow.Uses(part) {
+		for _, used := range m.flow.Dependencies(part) {
 			if used.Parent() == nil {
 				needed = append(needed, used)
 			}

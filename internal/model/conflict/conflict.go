@@ -46,7 +46,7 @@ func New(f *flow.Package, imported func(*types.Func) []*Summary) *Package {
 		polled:    map[*ssa.Function]bool{},
 	}
 	p.summaries.Solve(f.Package, f.Functions, ir.Problem[Summary]{
-		Needs:     f.Uses,
+		Needs:     f.Dependencies,
 		Summarize: p.summarize,
 		Claims:    func(s *Summary) []string { return []string{fmt.Sprint(s.Tests, s.Retries, s.Hides)} },
 	})

@@ -41,7 +41,8 @@ type Package struct {
 	senders    map[sendersKey][]ssa.Instruction
 
 	writes *table[Write]
-	unsent func() []*Site[Unsent]
+	// unsent is worked out when a rule asks, as no other package needs it.
+	unsent func() ([]*Site[Unsent], []*ssa.Function)
 
 	mutations    []object.Edit
 	replacements []*Site[Replacement]
@@ -69,7 +70,10 @@ func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, 
 	}
 	p.writes = solve(f.Package, writes{p})
 	p.writes.prepareExports(Write.atWorst)
-	p.unsent = sync.OnceValue(unsent{p}.solve)
+	p.unsent = sync.OnceValues(func() ([]*Site[Unsent], []*ssa.Function) {
+		sites := unsent{p}.solve()
+		return sites, f.Exhausted
+	})
 	p.findReplacements()
 	return p
 }
@@ -79,7 +83,13 @@ func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, 
 func (p *Package) Writes() []*Site[Write] { return p.writes.sites }
 
 // Unsent returns the calls that take an object and ignore changes to a part of it.
-func (p *Package) Unsent() []*Site[Unsent] { return p.unsent() }
+func (p *Package) Unsent() []*Site[Unsent] {
+	sites, exhausted := p.unsent()
+	for _, fn := range exhausted {
+		p.flow.NoteExhausted(fn) // for each rule that asks, and not only the first
+	}
+	return sites
+}
 
 // Export returns the summary of a function for other packages, or nil if it is empty.
 func (p *Package) Export(fn *ssa.Function) *Summary {

@@ -74,6 +74,9 @@ func (p Path) leavesLiteral() bool { return Path(strings.TrimPrefix(string(p), "
 // Recursive reports whether the path selects one field more often than any
 // path does that does not wind through a recursive type.
 func (p Path) Recursive() bool {
+	if strings.Count(string(p), ".") <= 2*maxNesting {
+		return false
+	}
 	for step := range p.Steps() {
 		if step[0] == '.' && strings.Count(string(p), string(step)) > 2*maxNesting {
 			return true

@@ -127,7 +127,7 @@ func (p *Package) indexInstruction(instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case ssa.CallInstruction:
 		p.sites[instr.Parent()] = append(p.sites[instr.Parent()], instr)
-		body := p.BodyOf(library.Callee(instr.Common()))
+		body := p.bodyOf(library.Callee(instr.Common()))
 		if request := library.Classify(instr.Common()); request.Verb != library.None && (body == nil || mayBeClient(body)) {
 			p.clientCalls[instr] = request
 		}
@@ -168,8 +168,7 @@ func mayBeClient(method *ssa.Function) bool {
 	return false
 }
 
-// BodyOf returns the body of a function of this package, or nil.
-func (p *Package) BodyOf(fn *types.Func) *ssa.Function {
+func (p *Package) bodyOf(fn *types.Func) *ssa.Function {
 	if fn == nil {
 		return nil
 	}
@@ -184,7 +183,7 @@ func (p *Package) resolveCall(site ssa.CallInstruction) []Call {
 	} else if call := site.Value(); call != nil && call == p.forwardedCall(site.Parent()) {
 		return nil // it counts at each call of the wrapper
 	} else if callee := library.Callee(common); callee != nil {
-		return p.dispatch(Call{Site: site, Callee: callee, Body: p.BodyOf(callee), Args: args}, common.Value.Type())
+		return p.dispatch(Call{Site: site, Callee: callee, Body: p.bodyOf(callee), Args: args}, common.Value.Type())
 	}
 	var calls []Call
 	values := p.functionValues(p.Invoked(site))
@@ -205,7 +204,7 @@ func (p *Package) dispatch(call Call, receiver types.Type) []Call {
 		return calls
 	}
 	for _, method := range p.implementations(receiver, call.Callee) {
-		calls = append(calls, Call{Site: call.Site, Callee: method, Body: p.BodyOf(method), Args: call.Args})
+		calls = append(calls, Call{Site: call.Site, Callee: method, Body: p.bodyOf(method), Args: call.Args})
 	}
 	return calls
 }
@@ -265,8 +264,8 @@ func (p *Package) CallsWithin(fn *ssa.Function) iter.Seq[Call] {
 	}
 }
 
-// Uses returns the functions of this package that fn calls, makes or passes on.
-func (p *Package) Uses(fn *ssa.Function) []*ssa.Function {
+// Dependencies returns the functions of this package that fn calls, makes or passes on.
+func (p *Package) Dependencies(fn *ssa.Function) []*ssa.Function {
 	used := slices.Clone(p.successors(fn))
 	for _, site := range p.sites[fn] {
 		for _, call := range p.callees[site] {

@@ -167,7 +167,7 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 		}
 	case *ssa.MakeInterface:
 		if name := library.JobMethod(instr.Type()); name != "" {
-			if job := p.BodyOf(library.Method(instr.X.Type(), name)); job != nil {
+			if job := p.bodyOf(library.Method(instr.X.Type(), name)); job != nil {
 				controllers = append(controllers, job)
 			}
 		}
@@ -233,7 +233,7 @@ func (p *Package) drivenImplementations() []*ssa.Function {
 					continue
 				}
 				for _, method := range p.implementations(named, abstract) {
-					if body := p.BodyOf(method); body != nil {
+					if body := p.bodyOf(method); body != nil {
 						methods = append(methods, body)
 						p.drivers[body] = append(p.drivers[body], abstract)
 					}

@@ -40,7 +40,7 @@ func (p *Package) functionValues(v ssa.Value) []functionValue {
 			if !ok {
 				return
 			}
-			value.declared, value.body = declared.Origin(), p.BodyOf(declared)
+			value.declared, value.body = declared.Origin(), p.bodyOf(declared)
 			if len(bindings) == 1 {
 				value.receiver = bindings[0]
 			}
@@ -103,7 +103,7 @@ func (p *Package) functionSources(v ssa.Value) []ssa.Value {
 		}
 	default:
 		if call, index := CallOf(v); call != nil {
-			if body := p.BodyOf(library.Callee(&call.Call)); body != nil {
+			if body := p.bodyOf(library.Callee(&call.Call)); body != nil {
 				for _, ret := range Returns(body) {
 					sources = append(sources, ret.Results[index])
 				}
@@ -169,7 +169,7 @@ func (p *Package) PossibleCallees(site ssa.CallInstruction) []Call {
 	}
 	if static := common.StaticCallee(); static != nil {
 		if static.Parent() == nil {
-			static = p.BodyOf(library.Callee(common))
+			static = p.bodyOf(library.Callee(common))
 		}
 		if static == nil {
 			return nil
@@ -193,6 +193,6 @@ func (p *Package) PossibleCallees(site ssa.CallInstruction) []Call {
 // standsBehind reports whether a method is that of a type which fits the interface of a call.
 func (p *Package) standsBehind(method *ssa.Function, call *ssa.CallCommon) bool {
 	return slices.ContainsFunc(declaredTypes(p.Types), func(named *types.Named) bool {
-		return p.BodyOf(library.Method(named, method.Name())) == method && implements(named, call.Value.Type())
+		return p.bodyOf(library.Method(named, method.Name())) == method && implements(named, call.Value.Type())
 	})
 }

@@ -110,7 +110,7 @@ func (p *Package) indexInterfaces() {
 				continue
 			}
 			for _, method := range p.implementations(named, abstract) {
-				if body := p.BodyOf(method); body != nil && !slices.Contains(p.implemented[body], abstract) {
+				if body := p.bodyOf(method); body != nil && !slices.Contains(p.implemented[body], abstract) {
 					p.implemented[body] = append(p.implemented[body], abstract)
 				}
 			}

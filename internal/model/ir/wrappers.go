@@ -84,7 +84,7 @@ func (p *Package) isInert(site ssa.CallInstruction) bool {
 // throughWrapper returns the function value and the arguments of a call, with a
 // wrapper that only forwards left out.
 func (p *Package) throughWrapper(site ssa.CallInstruction) (value ssa.Value, args []ssa.Value, ok bool) {
-	wrapper := p.BodyOf(library.Callee(site.Common()))
+	wrapper := p.bodyOf(library.Callee(site.Common()))
 	if wrapper == nil || p.forwardedCall(wrapper) == nil {
 		return nil, nil, false
 	}

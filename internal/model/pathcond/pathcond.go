@@ -76,9 +76,9 @@ func (p *Package) needs(fn *ssa.Function) []*ssa.Function {
 	case !givesAnswer(fn):
 		return nil
 	case fn.Parent() != nil:
-		return append(p.flow.Uses(fn), p.flow.DeclaredCallees(ir.Outermost(fn))...)
+		return append(p.flow.Dependencies(fn), p.flow.DeclaredCallees(ir.Outermost(fn))...)
 	}
-	return append(p.flow.Uses(fn), p.flow.DeclaredCallees(fn)...)
+	return append(p.flow.Dependencies(fn), p.flow.DeclaredCallees(fn)...)
 }
 
 func (p *Package) indexStores(fn *ssa.Function) {

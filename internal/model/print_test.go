@@ -38,10 +38,10 @@ func constantNames(t *testing.T) map[string]string {
 func (p *printer) block(label string, depth int, v reflect.Value) {
 	const width = 120
 	if line := p.line(v); len(line) <= width || len(parts(v)) == 0 {
-		fmt.Fprintf(p, "%s%s %s\n", strings.Repeat("\t", depth), label, line)
+		fmt.Fprintf(&p.Builder, "%s%s %s\n", strings.Repeat("\t", depth), label, line)
 		return
 	}
-	fmt.Fprintf(p, "%s%s\n", strings.Repeat("\t", depth), label)
+	fmt.Fprintf(&p.Builder, "%s%s\n", strings.Repeat("\t", depth), label)
 	for _, part := range parts(v) {
 		p.block(cmp.Or(part.label, "-"), depth+1, part.value)
 	}

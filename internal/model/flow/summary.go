@@ -347,5 +347,5 @@ func (p *Package) Sent(instr ssa.Instruction) Writes {
 
 // Reads reports whether a call may read an object, from the server or from a cache, at any depth.
 func (p *Package) Reads(site ssa.CallInstruction) bool {
-	return p.ClientCall(site).Verb.Reads() || library.ReadsCache(site.Common()) || slices.ContainsFunc(p.summariesAt(site), func(u use) bool { return u.Summary.Reads })
+	return p.ClientCall(site).Verb.Reads() || library.ReadsCache(site.Common()) || slices.ContainsFunc(p.summariesAt(site), func(u use) bool { return u.Reads })
 }

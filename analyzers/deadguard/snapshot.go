@@ -60,8 +60,10 @@ func (c *checker) readAfter(snapshot *ssa.Call, source flow.Place, at ssa.Instru
 func (c *checker) unsent(source flow.Place, snapshot ssa.Instruction) *flow.Store {
 	reference, rest := source.Path.SplitReference()
 	owners := c.Flow.Origins(source.Root, reference, snapshot)
+	syncs := c.syncsBefore(source, snapshot)
 	for _, store := range c.Flow.Stores(snapshot.Parent()) {
-		if store.Cause != flow.Assigned || store.Overwritten || !c.Flow.Reaches(store.At, snapshot) || c.Flow.Reaches(snapshot, store.At) || c.sentBetween(store, source, snapshot) {
+		sends := func(sync ssa.Instruction) bool { return sync == store.At || c.Flow.Reaches(store.At, sync) }
+		if store.Cause != flow.Assigned || store.Overwritten || !c.Flow.Reaches(store.At, snapshot) || c.Flow.Reaches(snapshot, store.At) || slices.ContainsFunc(syncs, sends) {
 			continue
 		}
 		for _, target := range c.Flow.Targets(store) {
@@ -82,16 +84,21 @@ func (c *checker) unsent(source flow.Place, snapshot ssa.Instruction) *flow.Stor
 	return nil
 }
 
-// sentBetween reports whether the object is written or read anew between a store and at.
-func (c *checker) sentBetween(store *flow.Store, source flow.Place, at ssa.Instruction) bool {
-	between := func(instr ssa.Instruction) bool {
-		return (instr == store.At || c.Flow.Reaches(store.At, instr)) && c.Flow.Reaches(instr, at)
+// syncsBefore returns where the object is written or read anew before at, mostly the latest first.
+func (c *checker) syncsBefore(source flow.Place, at ssa.Instruction) []ssa.Instruction {
+	var syncs []ssa.Instruction
+	for _, s := range c.Flow.Stores(at.Parent()) {
+		if s.Cause == flow.Read && source.Within(s.Place) && c.Flow.Reaches(s.At, at) {
+			syncs = append(syncs, s.At)
+		}
 	}
-	return slices.ContainsFunc(c.Flow.Requests(at.Parent()), func(r flow.Request) bool {
-		return r.Object.Value != nil && c.Flow.PlaceOf(r.Object.Value).Root == source.Root && between(r.At)
-	}) || slices.ContainsFunc(c.Flow.Stores(at.Parent()), func(s *flow.Store) bool {
-		return s.Cause == flow.Read && source.Within(s.Place) && between(s.At)
-	})
+	for _, r := range c.Flow.Requests(at.Parent()) {
+		if r.Object.Value != nil && c.Flow.PlaceOf(r.Object.Value).Root == source.Root && c.Flow.Reaches(r.At, at) {
+			syncs = append(syncs, r.At)
+		}
+	}
+	slices.Reverse(syncs)
+	return syncs
 }
 
 // touched reports whether anything may change the object or the other value between since and at.

@@ -28,8 +28,10 @@ const (
 	dataDepPaths = 8
 	// constants is how many constants it lists for one value. Any more count as computed.
 	constants = 64
-	// calleeStores is of how many callees' stores to one place it gives the sources.
-	calleeStores = 128
+	// describedStores is of how many stores to one place it gives the sources.
+	describedStores = 128
+	// passingEnds is how many exported functions on one value's way a trace lists.
+	passingEnds = 16
 	// detailedStores is how many stores it lists before it leaves out the specs of held objects.
 	detailedStores = 128
 )

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"cmp"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -54,6 +55,15 @@ func (s *Store) Direct() bool { return s.where == "" && s.At == s.Inner }
 // Nested reports whether the store only describes a part of a value that a
 // callee assigned whole, for which there is a store too.
 func (s *Store) Nested() bool { return s.within != "" }
+
+// hasParts reports whether the store assigns a value with parts that are no stores of their own.
+func (s *Store) hasParts() bool {
+	if s.Value == nil {
+		return s.callee == nil
+	}
+	_, basic := s.Value.Type().Underlying().(*types.Basic)
+	return !basic
+}
 
 // A Request is a write to the API server that a function sends, itself or
 // through a callee that it passes the object to.

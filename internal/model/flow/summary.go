@@ -275,7 +275,7 @@ func (p *Package) summariseStores(fn *ssa.Function) []storeSummary {
 			}
 			certain := fates[store].certain && len(targets) == 1
 			entries := []entry{{Sources: []source{{Kind: Unknown}}}}
-			if described[target]++; described[target] <= calleeStores || store.callee == nil {
+			if described[target]++; described[target] <= describedStores || store.hasParts() {
 				entries = p.describe(fn, target.Value.Type(), target.Path, func(w *walk, path Path) { w.intoStore(store, path, store.Inner, trail{}) })
 			}
 			for _, e := range entries {

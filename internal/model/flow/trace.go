@@ -95,10 +95,27 @@ func (t *tracer) visit(o Origin) (whole bool) {
 	}
 	t.nesting[o.Value]--
 	if whole && len(t.ends)-first <= remembered {
-		t.ends = t.ends[:first+len(distinct(t.ends[first:]))]
+		t.ends = t.ends[:first+len(p.fewEnds(distinct(t.ends[first:])))]
 		p.traced[key] = slices.Clone(t.ends[first:])
 	}
 	return whole
+}
+
+// fewEnds keeps the nearest of the ends that each level of a chain of calls may
+// add, in place: a response, and a parameter that other packages may supply too.
+func (p *Package) fewEnds(ends []Origin) []Origin {
+	answers, passing := 0, 0
+	return slices.DeleteFunc(ends, func(end Origin) bool {
+		switch {
+		case end.Kind == Response:
+			answers++
+			return answers > responses
+		case end.Param() != nil && len(p.Callers(end.Param().Parent())) > 0:
+			passing++
+			return passing > passingEnds
+		}
+		return false
+	})
 }
 
 // suppliers returns where in this package an origin gets its value, and

@@ -12,26 +12,31 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 //go:embed doc.md
 var doc string
 
 // Analyzer is the conditionlist rule.
-var Analyzer = condition.Rule("conditionlist", doc, run)
+var Analyzer = rule.New("conditionlist", doc, run)
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	var sets []condition.Use
 	for _, use := range m.All() {
 		if use.Op == condition.Set {
 			sets = append(sets, use)
 		}
 	}
-	checkAppends(pass, m, sets)
+	checkAppends(pass, sets)
 	for _, fn := range pass.Flow.Functions {
 		var elements []*ssa.IndexAddr
 		for _, block := range fn.Blocks {
@@ -58,11 +63,10 @@ func run(pass *rule.Pass, m *condition.Model) {
 	}
 }
 
-func checkAppends(pass *rule.Pass, m *condition.Model, sets []condition.Use) {
-	var findings condition.Findings
-	for _, use := range m.Unguarded(pass, condition.Appends) {
+func checkAppends(pass *rule.Pass, sets []condition.Use) {
+	pass.CheckHazards(condition.Appends, func(use condition.Use) rule.Finding {
 		if use.Type.Only("") {
-			continue // it makes room for an entry
+			return rule.Finding{} // it makes room for an entry
 		}
 		finding := rule.Finding{Strict: use.Is(condition.Occasional)}
 		search := "with no search for its type"
@@ -74,9 +78,8 @@ func checkAppends(pass *rule.Pass, m *condition.Model, sets []condition.Use) {
 			finding.Fix = useSetter(pass, use.Entry())
 		}
 		finding.Message = fmt.Sprintf("appends a condition %s, so the list can hold that type twice; replace the old entry, as meta.SetStatusCondition does", search)
-		findings.Add(pass, use, finding)
-	}
-	findings.Report(pass)
+		return finding
+	})
 }
 
 func hasOneStatus(use condition.Use, sets []condition.Use) bool {
@@ -141,7 +144,7 @@ func setOneType(sets []condition.Use) bool {
 
 // isOnlyEntry reports whether the list is known to have just one entry.
 func isOnlyEntry(pass *rule.Pass, element *ssa.IndexAddr) bool {
-	return slices.ContainsFunc(pass.Flow.Holds(element), func(branch flow.Branch) bool {
+	return slices.ContainsFunc(pass.Flow.DominatingConds(element), func(branch ir.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok || test.Op != token.EQL && test.Op != token.NEQ || branch.Truth != (test.Op == token.EQL) {
 			return false
@@ -211,7 +214,7 @@ func checkCopy(pass *rule.Pass, copied ssa.Value) {
 			return
 		}
 	}
-	pass.Reportf(flow.Pos(edits[0]), "this edits a copy of a condition that is then dropped, so the list keeps the old value; edit the entry through its index, or write the copy back")
+	pass.Reportf(ir.Pos(edits[0]), "this edits a copy of a condition that is then dropped, so the list keeps the old value; edit the entry through its index, or write the copy back")
 }
 
 func holdsList(v ssa.Value) bool {
@@ -253,7 +256,7 @@ func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call) {
 		return
 	}
 	wanted := m.TypeOf(call, call)
-	if isEnsured(pass, m, call, wanted, map[*ssa.Function]bool{}) {
+	if pass.Flow.OnSomePath(call, func(at ssa.Instruction) bool { return isEnsured(pass, m, at, wanted) }) {
 		return
 	}
 	name := "the type"
@@ -263,15 +266,15 @@ func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call) {
 	pass.Reportf(call.Pos(), "%s returns nil when %s is absent, and its result is used with no test, so the controller panics; test it for nil", pass.CallName(call), name)
 }
 
-// isEnsured reports whether the type is set or tested before at, here or in a caller.
-func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted condition.Values, seen map[*ssa.Function]bool) bool {
+// isEnsured reports whether the type is set or tested before at.
+func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted condition.Values) bool {
 	for _, use := range m.Uses(at.Parent()) {
 		if use.At == at || use.Op != condition.Set && use.Op != condition.Test || !use.Type.Overlaps(wanted) || !m.Before(use.At, at) {
 			continue
 		}
 		if result, ok := use.At.(ssa.Value); ok {
 			// What is not True may be absent.
-			if use.Op == condition.Test && use.Status.Only(condition.True) && slices.ContainsFunc(pass.Flow.Holds(at), func(branch flow.Branch) bool {
+			if use.Op == condition.Test && use.Status.Only(condition.True) && slices.ContainsFunc(pass.Flow.DominatingConds(at), func(branch ir.Branch) bool {
 				return branch.Cond == result && !branch.Truth
 			}) {
 				continue
@@ -282,10 +285,5 @@ func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted c
 		}
 		return true
 	}
-	fn := flow.Outermost(at.Parent())
-	if seen[fn] {
-		return false
-	}
-	seen[fn] = true
-	return slices.ContainsFunc(pass.Flow.Callers(fn), func(call flow.Call) bool { return isEnsured(pass, m, call.Site, wanted, seen) })
+	return false
 }

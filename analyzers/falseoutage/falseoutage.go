@@ -11,17 +11,18 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 //go:embed doc.md
 var doc string
 
 // Analyzer is the falseoutage rule.
-var Analyzer = condition.Rule("falseoutage", doc, run)
+var Analyzer = rule.New("falseoutage", doc, run)
 
 const (
 	available       = "Available"
@@ -32,7 +33,11 @@ const (
 // coupled has the conditions that say nothing of whether the operands serve.
 var coupled = []string{"Degraded", "Failing", "Progressing"}
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	for _, use := range m.All() {
 		if use.Op != condition.Set || !use.Type.Only(available) || !use.Status.Has(condition.False) || use.Is(condition.Initial) {
 			continue
@@ -40,7 +45,7 @@ func run(pass *rule.Pass, m *condition.Model) {
 		cause, pos := causeOf(pass, m, use)
 		certain := true
 		// This is also what a first start looks like.
-		if cause == "" && use.Status.Only(condition.False) && len(nearest(pass, use.At)) == 0 && raisesToo(m, use, "Progressing") {
+		if cause == "" && use.Status.Only(condition.False) && len(nearest(pass, use.At)) == 0 && raisesToo(pass, use, "Progressing") {
 			cause, certain = "the operator is Progressing", false
 		}
 		if cause != "" {
@@ -56,14 +61,14 @@ func run(pass *rule.Pass, m *condition.Model) {
 // causeOf says what makes Available False, if that is not the operands' health,
 // and where False is chosen.
 func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) (string, token.Pos) {
-	pos := flow.Pos(use.At)
+	pos := ir.Pos(use.At)
 	for _, choice := range choices(pass, m, use) {
 		cause, healthy := "", false
 		for _, branch := range choice {
 			found, health := judge(pass, m, branch)
 			cause, healthy = cmp.Or(cause, found), healthy || health
 		}
-		if len(choice) == 0 && raisesToo(m, use, "Degraded") {
+		if len(choice) == 0 && raisesToo(pass, use, "Degraded") {
 			cause = "the operator is Degraded"
 		}
 		if cause != "" && !healthy {
@@ -77,9 +82,9 @@ func causeOf(pass *rule.Pass, m *condition.Model, use condition.Use) (string, to
 }
 
 // choices returns, for each place that picks False, the outcomes that lead there.
-func choices(pass *rule.Pass, m *condition.Model, use condition.Use) (all [][]flow.Branch) {
+func choices(pass *rule.Pass, m *condition.Model, use condition.Use) (all [][]ir.Branch) {
 	if use.Status.Only(condition.False) {
-		return [][]flow.Branch{nearest(pass, use.At)}
+		return [][]ir.Branch{nearest(pass, use.At)}
 	}
 	// The status is a variable, or a field of one, that the function assigns.
 	for _, block := range use.At.Parent().Blocks {
@@ -127,8 +132,8 @@ func feeds(pass *rule.Pass, variable ssa.Value, use condition.Use) bool {
 
 // nearest returns the outcomes that lead into instr's branch. It leaves out the
 // earlier tests whose other side returned, as they only let the function go on.
-func nearest(pass *rule.Pass, instr ssa.Instruction) (branches []flow.Branch) {
-	for _, branch := range pass.Flow.Deciders(instr) {
+func nearest(pass *rule.Pass, instr ssa.Instruction) (branches []ir.Branch) {
+	for _, branch := range pass.Flow.ControlDeps(instr) {
 		if tested, isNil := branch.NilTest(); tested == nil || !isNil || !library.IsError(tested.Type()) {
 			branches = append(branches, branch)
 		}
@@ -138,7 +143,7 @@ func nearest(pass *rule.Pass, instr ssa.Instruction) (branches []flow.Branch) {
 
 // judge returns the cause that an outcome stands for, or else whether it tells
 // of the operands' health or of a first start.
-func judge(pass *rule.Pass, m *condition.Model, branch flow.Branch) (cause string, health bool) {
+func judge(pass *rule.Pass, m *condition.Model, branch ir.Branch) (cause string, health bool) {
 	if err, isNil := branch.NilTest(); err != nil && library.IsError(err.Type()) {
 		if isNil {
 			return "", false
@@ -164,7 +169,7 @@ func judge(pass *rule.Pass, m *condition.Model, branch flow.Branch) (cause strin
 	return cause, len(tests) == 0 && readsStatus(pass, branch)
 }
 
-func isTrueTest(branch flow.Branch, test condition.Use) bool {
+func isTrueTest(branch ir.Branch, test condition.Use) bool {
 	if comparison, ok := branch.Cond.(*ssa.BinOp); ok {
 		text, _ := library.StringConstant(comparison.Y)
 		return text == condition.True
@@ -183,23 +188,21 @@ func comesFromCheck(pass *rule.Pass, err ssa.Value, at ssa.Instruction) bool {
 			return verb.Reads()
 		}
 		body := call.Call.StaticCallee()
-		return library.ReadsCache(&call.Call) || body != nil && body.Blocks != nil && !slices.ContainsFunc(pass.Flow.Reachable(body), func(fn *ssa.Function) bool {
-			return len(pass.Flow.Requests(fn)) > 0
-		})
+		return library.ReadsCache(&call.Call) || body != nil && body.Blocks != nil && pass.Flow.Sent(call) == 0
 	})
 }
 
 // readsStatus reports whether a test takes in the status of another object.
-func readsStatus(pass *rule.Pass, branch flow.Branch) bool {
-	return slices.ContainsFunc(pass.Flow.TraceIngredients(branch.Cond, "", branch.If), func(o flow.Origin) bool {
+func readsStatus(pass *rule.Pass, branch ir.Branch) bool {
+	return slices.ContainsFunc(pass.Flow.TraceDataDeps(branch.Cond, "", branch.If), func(o flow.Origin) bool {
 		return strings.Contains(string(o.Path), ".Status.")
 	})
 }
 
-// raisesToo reports whether another type is set True in the same breath,
+// raisesToo reports whether another type is set True along with it,
 // on an object that is not new. What one call sets may come from any of its branches.
-func raisesToo(m *condition.Model, use condition.Use, name string) bool {
-	return !use.List.Fresh() && slices.ContainsFunc(m.Uses(use.At.Parent()), func(other condition.Use) bool {
-		return other.Op == condition.Set && other.At != use.At && other.At.Block() == use.At.Block() && other.Type.Only(name) && other.Status.Only(condition.True)
+func raisesToo(pass *rule.Pass, use condition.Use, name string) bool {
+	return !use.List.Fresh() && slices.ContainsFunc(pass.Conditions.Uses(use.At.Parent()), func(other condition.Use) bool {
+		return other.Op == condition.Set && other.At != use.At && pass.Flow.Together(other.At, use.At) && other.Type.Only(name) && other.Status.Only(condition.True)
 	})
 }

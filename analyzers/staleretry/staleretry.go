@@ -8,20 +8,20 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/conflict"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/conflict"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 //go:embed doc.md
 var doc string
 
 // Analyzer is the staleretry rule.
-var Analyzer = rule.Needs(rule.New("staleretry", doc, run), conflict.Analyzer)
+var Analyzer = rule.New("staleretry", doc, run)
 
 func run(pass *rule.Pass) {
-	conflicts := pass.ResultOf[conflict.Analyzer].(*conflict.Package)
+	conflicts := pass.Conflicts
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {
 			if request.Direct && isLocked(pass, request) {
@@ -29,7 +29,7 @@ func run(pass *rule.Pass) {
 			}
 		}
 	}
-	for _, retry := range conflicts.Retries {
+	for _, retry := range conflicts.Retries() {
 		for _, request := range pass.Flow.Requests(retry.Attempt) {
 			site, ok := request.Inner.(ssa.CallInstruction)
 			if ok && retry.Contains(request.At) && isLocked(pass, request) && !request.Refreshed && !conflicts.IsRetriedWithin(retry, request) {
@@ -129,48 +129,13 @@ func refreshes(pass *rule.Pass, retry conflict.Retry, request flow.Request) []fl
 func checkVisible(pass *rule.Pass, conflicts *conflict.Package, retry conflict.Retry) {
 	writes := slices.DeleteFunc(slices.Clone(pass.Flow.Calls(retry.Attempt)), func(site ssa.CallInstruction) bool { return pass.Flow.Sent(site) == 0 })
 	if len(writes) == 1 && pass.Flow.ClientCall(writes[0]).Verb == library.Update {
-		if course := conflicts.CourseOf(writes[0]); !course.Returned && !course.Kept && len(course.Tests) == 0 && course.Flattened == nil {
+		if uses := conflicts.ErrorUsesOf(writes[0]); !uses.Returned && !uses.Kept && len(uses.Tests) == 0 && uses.Flattened == nil {
 			pass.Reportf(writes[0].Pos(), "the error of %s is not returned, so the retry at %s never sees a conflict and the change is lost; return it",
 				pass.CallName(writes[0]), pass.Flow.Where(retry.Site.Pos()))
 		}
 	}
-	var hidden *ssa.Call
-	for _, site := range writes {
-		flattened := hiddenAt(pass, conflicts, site, map[*ssa.Function]bool{})
-		if flattened == nil {
-			return
-		}
-		hidden = flattened
-	}
-	if hidden != nil {
+	if hidden := conflicts.HiddenIn(retry.Attempt); hidden != nil {
 		pass.Reportf(hidden.Pos(), "%s keeps only the text of the write's error, so the retry at %s never sees a conflict and gives up at once; return the error or wrap it with %%w",
 			pass.CallName(hidden), pass.Flow.Where(retry.Site.Pos()))
 	}
-}
-
-// hiddenAt returns the call that flattens the error of every write that site
-// makes, or nil if some conflict may get out.
-func hiddenAt(pass *rule.Pass, conflicts *conflict.Package, site ssa.CallInstruction, seen map[*ssa.Function]bool) *ssa.Call {
-	course := conflicts.CourseOf(site)
-	if len(course.Tests) > 0 || pass.Flow.ClientCall(site).Verb == library.Create {
-		return nil
-	}
-	if !course.Returned {
-		return course.Flattened
-	}
-	var hidden *ssa.Call
-	for _, call := range pass.Flow.Callees(site) {
-		if call.Body == nil || seen[call.Body] {
-			return nil
-		}
-		seen[call.Body] = true
-		for _, inner := range pass.Flow.Calls(call.Body) {
-			if pass.Flow.Sent(inner) != 0 {
-				if hidden = hiddenAt(pass, conflicts, inner, seen); hidden == nil {
-					return nil
-				}
-			}
-		}
-	}
-	return hidden
 }

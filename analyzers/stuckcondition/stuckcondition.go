@@ -7,24 +7,30 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 //go:embed doc.md
 var doc string
 
 // Analyzer is the stuckcondition rule.
-var Analyzer = condition.Rule("stuckcondition", doc, run)
+var Analyzer = rule.New("stuckcondition", doc, run)
 
 var failure = regexp.MustCompile(`(Degraded|Failing|Failed|Stalled|Error)$`)
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	uses := m.All()
 	var clears []condition.Use
 	for _, use := range uses {
@@ -32,7 +38,7 @@ func run(pass *rule.Pass, m *condition.Model) {
 			clears = append(clears, use)
 		}
 	}
-	var ends *terminals
+	ends, listed := sync.OnceValue(func() *terminals { return findTerminals(pass, m) }), sync.OnceValue(func() map[string]bool { return listedNames(pass) })
 	judged := map[string]bool{}
 	for _, raise := range uses {
 		if raise.Op != condition.Set || !raise.Status.Has(condition.True) || raise.List.Fresh() || !pass.Flow.OnReconcilePath(raise.At.Parent()) {
@@ -47,28 +53,25 @@ func run(pass *rule.Pass, m *condition.Model) {
 			if slices.ContainsFunc(clears, func(use condition.Use) bool { return use.Type.May(name) && use.SameKind(raise.Effect) }) {
 				continue
 			}
-			if ends == nil {
-				ends = findTerminals(pass, m)
-			}
-			if !ends.include(pass, raise, name) {
-				report(pass, raise, name)
+			if !ends().include(pass, raise, name) {
+				report(pass, raise, name, listed()[name])
 			}
 		}
 	}
 }
 
-// isListed reports whether the package has a type in a list of names. A helper
-// that the rule cannot follow may go through that list to clear them.
-func isListed(pass *rule.Pass, name string) bool {
-	return slices.ContainsFunc(pass.Flow.Functions, func(fn *ssa.Function) bool {
-		return slices.ContainsFunc(pass.Flow.Stores(fn), func(store *flow.Store) bool {
-			if store.Value == nil || store.Place.Path != "[]" || !library.IsString(store.Value.Type()) {
-				return false
+// listedNames returns the strings that the package has in lists. A helper that
+// the rule cannot follow may go through such a list to clear conditions.
+func listedNames(pass *rule.Pass) map[string]bool {
+	listed := map[string]bool{}
+	for _, fn := range pass.Flow.Functions {
+		for _, store := range pass.Flow.Stores(fn) {
+			if text, ok := library.StringConstant(store.Value); ok && store.Place.Path == "[]" {
+				listed[text] = true
 			}
-			text, _ := library.StringConstant(store.Value)
-			return text == name
-		})
-	})
+		}
+	}
+	return listed
 }
 
 // raisesFlag reports whether a flag in the status is set with the condition.
@@ -77,14 +80,14 @@ func raisesFlag(pass *rule.Pass, raise condition.Use) bool {
 	return slices.ContainsFunc(phasesSetWith(pass, raise), func(o flow.Origin) bool { return o.Literal == "true" })
 }
 
-func report(pass *rule.Pass, raise condition.Use, name string) {
+func report(pass *rule.Pass, raise condition.Use, name string, listed bool) {
 	where := ""
 	if raise.Imported(pass.Flow) {
 		where = " at " + raise.Where.String()
 	}
 	pass.Report(rule.Finding{
-		Pos:     pass.ConstantNear(flow.Pos(raise.At), condition.True, flow.Pos(raise.At)),
-		Strict:  isListed(pass, name) || raisesFlag(pass, raise),
+		Pos:     pass.ConstantNear(ir.Pos(raise.At), condition.True, ir.Pos(raise.At)),
+		Strict:  listed || raisesFlag(pass, raise),
 		Message: fmt.Sprintf("%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where),
 	})
 }
@@ -92,7 +95,7 @@ func report(pass *rule.Pass, raise condition.Use, name string) {
 // mayClear reports whether a use can take back a condition that is True. One
 // that is in terms of parameters is judged at the calls, if there are any.
 func mayClear(pass *rule.Pass, use condition.Use) bool {
-	fn := flow.Outermost(use.At.Parent())
+	fn := ir.Outermost(use.At.Parent())
 	if (use.Type.Open() || use.Status.Open()) && (len(pass.Flow.Callers(fn)) > 0 || !pass.Flow.OnReconcilePath(fn)) || use.Is(condition.Initial) {
 		return false
 	}
@@ -115,8 +118,8 @@ func findTerminals(pass *rule.Pass, m *condition.Model) *terminals {
 	ends := &terminals{}
 	for _, fn := range pass.Flow.Functions {
 		seen := map[ssa.Value]bool{}
-		for _, ret := range flow.Returns(fn) {
-			for _, branch := range pass.Flow.Deciders(ret) {
+		for _, ret := range ir.Returns(fn) {
+			for _, branch := range pass.Flow.ControlDeps(ret) {
 				if seen[branch.Cond] {
 					continue
 				}
@@ -153,7 +156,7 @@ func (t *terminals) include(pass *rule.Pass, raise condition.Use, name string) b
 func phasesSetWith(pass *rule.Pass, raise condition.Use) []flow.Origin {
 	var values []flow.Origin
 	for _, store := range pass.Flow.Stores(raise.At.Parent()) {
-		if store.At.Block() == raise.At.Block() && isPhase(store.Place) {
+		if isPhase(store.Place) && pass.Flow.Together(store.At, raise.At) {
 			values = append(values, pass.Flow.Assigned(store, "")...)
 		}
 	}

@@ -8,16 +8,17 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
 )
 
 //go:embed doc.md
 var doc string
 
 // Analyzer is the transitiontime rule.
-var Analyzer = condition.Rule("transitiontime", doc, run)
+var Analyzer = rule.New("transitiontime", doc, run)
 
 const (
 	regardless  = "whether or not the status changed, so the time no longer says since when; keep the old time unless the status differs"
@@ -25,7 +26,11 @@ const (
 	datedAnew   = "so each pass dates the condition anew"
 )
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	for _, fn := range pass.Flow.Functions {
 		for _, store := range pass.Flow.Stores(fn) {
 			if store, ok := store.Inner.(*ssa.Store); ok && store.Parent() == fn {
@@ -37,7 +42,7 @@ func run(pass *rule.Pass, m *condition.Model) {
 			checkRestored(pass, m, fn)
 		}
 	}
-	checkHazards(pass, m)
+	checkHazards(pass)
 }
 
 // checkAssignment checks the assignment of a stored condition's time or status.
@@ -59,10 +64,13 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 		return
 	}
 	checkTest(pass, store, entry)
-	switch max(m.GuardOf(store), callersGuard(pass, m, store.Parent())) {
-	case condition.NoGuard:
+	guardedBy := func(guard condition.Guard) bool {
+		return pass.Flow.OnEveryPath(store, func(at ssa.Instruction) bool { return m.GuardOf(at) >= guard })
+	}
+	switch {
+	case !guardedBy(condition.AnyChange):
 		pass.Report(rule.Finding{Pos: store.Pos(), Strict: m.InPhase(store, m.KindOf(entry)), Message: "this sets lastTransitionTime to now " + regardless})
-	case condition.AnyChange:
+	case !guardedBy(condition.StatusChanged):
 		pass.Report(rule.Finding{Pos: store.Pos(), Strict: true, Message: "this sets lastTransitionTime to now " + onAnyChange})
 	}
 }
@@ -71,7 +79,7 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 // one that points the wrong way, or that comes after the assignment.
 func checkTest(pass *rule.Pass, stamp *ssa.Store, entry ssa.Value) {
 	status := pass.Flow.PlaceAt(entry, "*.Status")
-	for _, branch := range pass.Flow.Holds(stamp) {
+	for _, branch := range pass.Flow.DominatingConds(stamp) {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok {
 			continue
@@ -148,8 +156,8 @@ func storesElement(instr ssa.Instruction) bool {
 // to, assigns the time of a condition that is not a literal.
 func assignsTime(pass *rule.Pass, fn *ssa.Function) bool {
 	return slices.ContainsFunc(pass.Flow.Stores(fn), func(store *flow.Store) bool {
-		root, _ := store.Place.Root.(*ssa.Alloc)
-		return strings.Contains(string(store.Place.Path), condition.Time.String()) && (root == nil || root.Comment != "complit" || condition.Of(root.Type()) == nil)
+		root := store.Place.Root
+		return strings.Contains(string(store.Place.Path), condition.Time.String()) && (!ir.IsTemporary(root) || condition.Of(root.Type()) == nil)
 	})
 }
 
@@ -158,16 +166,4 @@ func keepsTime(m *condition.Model, store *ssa.Store) bool {
 	return slices.ContainsFunc(m.Uses(store.Parent()), func(use condition.Use) bool {
 		return use.Op == condition.Restore && m.Before(store, use.At)
 	})
-}
-
-// callersGuard returns the weakest guard among the calls of fn.
-func callersGuard(pass *rule.Pass, m *condition.Model, fn *ssa.Function) condition.Guard {
-	var guards []condition.Guard
-	for _, call := range pass.Flow.Callers(fn) {
-		guards = append(guards, m.GuardOf(call.Site))
-	}
-	if len(guards) == 0 {
-		return condition.NoGuard
-	}
-	return slices.Min(guards)
 }

@@ -7,17 +7,16 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
-	"regexp"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/directive"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/internal/model"
+	"github.com/statuskit/statuskit/internal/model/directive"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
 )
 
 // Strict turns on the findings that describe a risk, not a certain fault.
@@ -39,7 +38,7 @@ type Finding struct {
 // A Pass is one rule's view of one package.
 type Pass struct {
 	*analysis.Pass
-	Flow *flow.Package
+	*model.Package
 
 	// StrictIn, if set, picks the functions in which a fault is only a risk.
 	StrictIn func(*ssa.Function) bool
@@ -51,23 +50,22 @@ type Pass struct {
 }
 
 // New returns the analyzer of a rule. It calls run for each package that the
-// flow analysis examines.
-func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.Analyzer {
+// analysis examines.
+func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
 	return &analysis.Analyzer{
-		Name:      name,
-		Doc:       doc,
-		URL:       "https://github.com/statuskit/statuskit/blob/main/docs/rules.md#" + name,
-		Requires:  []*analysis.Analyzer{flow.Analyzer, directive.Analyzer},
-		FactTypes: facts,
+		Name:     name,
+		Doc:      doc,
+		URL:      "https://github.com/statuskit/statuskit/blob/main/docs/rules.md#" + name,
+		Requires: []*analysis.Analyzer{model.Analyzer, directive.Analyzer},
 		Run: func(base *analysis.Pass) (any, error) {
 			pass := &Pass{
 				Pass:    base,
-				Flow:    base.ResultOf[flow.Analyzer].(*flow.Package),
+				Package: base.ResultOf[model.Analyzer].(*model.Package),
 				name:    name,
 				ignores: base.ResultOf[directive.Analyzer].(*directive.Ignores),
 				used:    map[token.Pos]bool{},
 			}
-			if pass.Flow != nil {
+			if pass.Package != nil {
 				pass.check(run)
 			}
 			pass.flush()
@@ -80,18 +78,12 @@ func New(name, doc string, run func(*Pass), facts ...analysis.Fact) *analysis.An
 func (p *Pass) check(run func(*Pass)) {
 	p.Flow.Lock()
 	defer p.Flow.Unlock()
-	common := p.Flow.Exhausted // the other rules must not see what this one adds
+	common := slices.Clip(p.Flow.Exhausted) // the other rules must not see what this one adds
 	defer func() { p.Flow.Exhausted = common }()
 	run(p)
 	for _, fn := range p.Flow.Exhausted {
 		p.Reportf(fn.Pos(), "%s was not checked in full for %s: following its values takes more steps than statusvet allows; split the function", fn.Name(), p.name)
 	}
-}
-
-// Needs adds analyzers whose results a rule reads from Pass.ResultOf.
-func Needs(rule *analysis.Analyzer, required ...*analysis.Analyzer) *analysis.Analyzer {
-	rule.Requires = append(rule.Requires, required...)
-	return rule
 }
 
 // Report records a finding. Rules report their strict findings too, whatever
@@ -111,7 +103,7 @@ func (p *Pass) Reportf(pos token.Pos, format string, args ...any) {
 }
 
 // Suppressed reports whether a comment suppresses this rule at pos, and counts
-// that comment as used. A rule asks before it exports a fact about pos.
+// that comment as used.
 func (p *Pass) Suppressed(pos token.Pos) bool {
 	if len(p.ignores.Own) == 0 {
 		return false
@@ -127,9 +119,8 @@ func (p *Pass) Suppressed(pos token.Pos) bool {
 }
 
 // SuppressedInHelper reports whether a comment suppresses this rule at the
-// line of a helper, in whichever package. It serves the rules that
-// learn of helpers from the flow analysis and have no fact of their own to cancel.
-func (p *Pass) SuppressedInHelper(where flow.Line) bool {
+// line of a helper, in whichever package.
+func (p *Pass) SuppressedInHelper(where ir.Line) bool {
 	return p.ignores.Accept(p.name, string(where))
 }
 
@@ -137,21 +128,8 @@ func (p *Pass) SuppressedInHelper(where flow.Line) bool {
 // to a parameter, so that a suppression there counts as used.
 func (p *Pass) OfferToCallers(instr ssa.Instruction, origins []flow.Origin) {
 	if slices.ContainsFunc(origins, func(o flow.Origin) bool { return o.Param() != nil }) {
-		p.Suppressed(flow.Pos(instr))
+		p.Suppressed(ir.Pos(instr))
 	}
-}
-
-var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|testutils?)(/|$)`)
-
-// SupportsTests reports whether the package holds builders and assertions for
-// tests, which make up objects and conditions on purpose.
-func (p *Pass) SupportsTests() bool {
-	if p.Module == nil || p.Module.Path == "" || !testDirectory.MatchString(strings.TrimPrefix(p.Pkg.Path(), p.Module.Path)) {
-		return false
-	}
-	return len(p.Flow.Controllers) == 0 || slices.ContainsFunc(p.Flow.Functions, func(fn *ssa.Function) bool {
-		return slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool { return library.IsType(param.Type(), "testing", "T", "TB") })
-	})
 }
 
 // flush reports one finding for each place, a default one before a strict one,

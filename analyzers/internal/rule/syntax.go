@@ -7,17 +7,16 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // File returns the file that holds pos, or nil if it is not one to report on.
 func (p *Pass) File(pos token.Pos) *ast.File {
 	for _, file := range p.Files {
-		if file.FileStart <= pos && pos < file.FileEnd && flow.IsEvidence(p.Fset, file) {
+		if file.FileStart <= pos && pos < file.FileEnd && ir.IsEvidence(p.Fset, file) {
 			return file
 		}
 	}
@@ -26,11 +25,12 @@ func (p *Pass) File(pos token.Pos) *ast.File {
 
 // Enclosing returns the syntax around pos, innermost first.
 func (p *Pass) Enclosing(pos token.Pos) []ast.Node {
-	file := p.File(pos)
-	if file == nil {
-		return nil
+	var path []ast.Node
+	if at, ok := p.Flow.Syntax().FindByPos(pos, pos+1); ok && p.File(pos) != nil {
+		for around := range at.Enclosing() {
+			path = append(path, around.Node())
+		}
 	}
-	path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
 	return path
 }
 

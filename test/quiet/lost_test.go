@@ -77,6 +77,12 @@ func TestABAEndsAtAWhenBIsNotAnsweredWithTheObject(t *testing.T) {
 		"a delete of all": func(r *rig, _ *v1.Widget) error {
 			return r.DeleteAllOf(ctx, &v1.Widget{}, client.InNamespace(r.namespace))
 		},
+		"a resent patch whose test then fails": func(r *rig, w *v1.Widget) error {
+			r.lose(resent)
+			err := r.Patch(ctx, w, jsonPatch(`[{"op":"test","path":"/spec/size","value":2},{"op":"add","path":"/spec/size","value":3}]`))
+			wantError(r.t, err, apierrors.IsInvalid)
+			return nil
+		},
 		"a panic": func(r *rig, w *v1.Widget) error {
 			defer func() { _ = recover() }()
 			r.once(func() fate { r.edit(w, sized("3")); panic("after it was stored") })

@@ -28,6 +28,7 @@ const (
 	delivered fate = iota
 	requestLost
 	answerLost
+	resent // the answer is a timeout with Retry-After, so client-go sends it again
 )
 
 var errLost = errors.New("lost on the wire")
@@ -82,6 +83,10 @@ func (w *wire) roundTrip(next http.RoundTripper, req *http.Request) (resp *http.
 	onRealTime(func() { resp, err = w.exchange(next, req.WithContext(context.Background())) })
 	if f == answerLost {
 		return nil, errLost
+	}
+	if f == resent && err == nil {
+		resp.StatusCode = http.StatusGatewayTimeout
+		resp.Header.Set("Retry-After", "0")
 	}
 	return resp, err
 }

@@ -7,6 +7,7 @@ package quiet
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -144,7 +145,12 @@ func (w *write) track(call func() error) error {
 // isRefusal reports whether the server stored nothing, and said nothing against
 // the cache either. An operator may get such an error on every pass.
 func isRefusal(err error) bool {
-	return apierrors.IsAlreadyExists(err) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err)
+	var invalid *apierrors.StatusError
+	if apierrors.IsInvalid(err) && errors.As(err, &invalid) {
+		// With no cause it is a failed test of a JSON patch, which is a conflict.
+		return invalid.ErrStatus.Details != nil && len(invalid.ErrStatus.Details.Causes) > 0
+	}
+	return apierrors.IsAlreadyExists(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err)
 }
 
 // isGone reports whether a write took away the last finalizer. That deletes the

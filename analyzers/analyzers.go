@@ -13,15 +13,16 @@ import (
 	"github.com/statuskit/statuskit/analyzers/conditionlist"
 	"github.com/statuskit/statuskit/analyzers/deadguard"
 	"github.com/statuskit/statuskit/analyzers/falseoutage"
-	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/analyzers/loststatus"
 	"github.com/statuskit/statuskit/analyzers/lostupdate"
+	"github.com/statuskit/statuskit/analyzers/managerclient"
 	"github.com/statuskit/statuskit/analyzers/staleretry"
 	"github.com/statuskit/statuskit/analyzers/stuckcondition"
 	"github.com/statuskit/statuskit/analyzers/transitiontime"
 	"github.com/statuskit/statuskit/analyzers/unguardedupdate"
 	"github.com/statuskit/statuskit/analyzers/unsafeapply"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 //go:generate go run ./internal/rulesdoc ../docs/rules.md
@@ -35,6 +36,7 @@ var rules = []*analysis.Analyzer{
 	falseoutage.Analyzer,
 	loststatus.Analyzer,
 	lostupdate.Analyzer,
+	managerclient.Analyzer,
 	staleretry.Analyzer,
 	stuckcondition.Analyzer,
 	transitiontime.Analyzer,
@@ -50,10 +52,16 @@ func All() []*analysis.Analyzer {
 	return all
 }
 
+func init() {
+	for _, rule := range All() {
+		settings.Rules = append(settings.Rules, rule.Name)
+	}
+}
+
 // SetStrict makes every rule also report what is only risky. Such a diagnostic
-// has the category "strict". Call it before the analysis starts.
+// has the category "strict". It overrides .statusvet.yaml. Call it before the analysis starts.
 func SetStrict(strict bool) {
-	rule.Strict.Store(strict)
+	settings.ForceStrict(strict)
 }
 
 // A Need says how much of a package the analyzers read. A driver that loads

@@ -19,6 +19,7 @@ import (
 	"github.com/statuskit/statuskit/gen/internal/load"
 	"github.com/statuskit/statuskit/gen/internal/output"
 	"github.com/statuskit/statuskit/gen/internal/prune"
+	"github.com/statuskit/statuskit/internal/record"
 )
 
 // Config holds statusgen's flags and arguments, which docs/statusgen.md describes.
@@ -84,18 +85,19 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 		}
 	}
 
-	files, packages, err := cfg.writers(out, dest, opts)
+	files, r, err := cfg.writers(out, dest, opts)
 	if err != nil {
 		return nil, err
 	}
-	flags, err := cfg.addRuntimes(files, out, dest)
+	r.Flags, err = cfg.addRuntimes(files, out, dest)
 	if err != nil {
 		return nil, err
 	}
 	if err := prune.Internal(files); err != nil {
 		return nil, err
 	}
-	files[output.RecordFile] = output.Record(packages, flags)
+	r.Command = cfg.command(out, r)
+	files[record.File] = r.Source()
 	if cfg.Check {
 		output.AllowVacant(out, files)
 	} else if underGoGenerate := os.Getenv("GOFILE") != ""; underGoGenerate {
@@ -104,35 +106,25 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 	return files, output.AddHeaders(files, licence)
 }
 
-// writers returns the files of the status writers, and the packages that they are for.
-func (cfg Config) writers(out string, dest destination, opts emit.Options) (files map[string][]byte, packages []string, err error) {
+// writers returns the files of the status writers, and what they are for.
+func (cfg Config) writers(out string, dest destination, opts emit.Options) (files map[string][]byte, r record.Record, err error) {
 	source := load.Config{
 		Dir: cfg.Dir, OutputPath: dest.importPath, Packages: cfg.Packages, Tags: cfg.Tags, Kinds: cfg.Kinds,
-		MarkerDirs: []string{cfg.Dir, out}, ApplyConfigurations: cfg.ApplyConfigurations,
+		MarkerDirs: []string{cfg.Dir, out}, ApplyConfigurations: cfg.ApplyConfigurations, Earlier: record.Read(out),
 	}
 	loaded := &load.Result{}
 	if len(cfg.Packages) > 0 {
 		if loaded, err = load.Load(source); err != nil {
-			return nil, nil, err
+			return nil, r, err
 		}
 	} else if len(cfg.Kinds) > 0 || len(cfg.ApplyConfigurations) > 0 {
-		return nil, nil, errors.New("-kinds and -apply-configurations are about status writers, and need at least one package")
+		return nil, r, errors.New("-kinds and -apply-configurations are about status writers, and need at least one package")
 	}
-	for _, kind := range loaded.Kinds {
-		packages = append(packages, kind.Type.Pkg().Path())
+	if err := checkKeeps(out, source, loaded); err != nil || len(loaded.Kinds) == 0 {
+		return map[string][]byte{}, r, err
 	}
-	for _, path := range output.Recorded(out) {
-		if !slices.Contains(loaded.Packages, path) && source.Exists(path) {
-			return nil, nil, fmt.Errorf("%s:1: this directory holds the writers for %s; list all packages together in one command, "+
-				"or choose another -out (to drop that package, delete this file)", filepath.Join(out, output.RecordFile), path)
-		}
-	}
-	if len(loaded.Kinds) == 0 {
-		return map[string][]byte{}, nil, nil
-	}
-	slices.Sort(packages)
 	files, err = emit.Files(loaded.Kinds, opts)
-	return files, slices.Compact(packages), err
+	return files, kindsRecord(loaded), err
 }
 
 func outOfDate(changes *output.Changes) error {

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/statuskit/statuskit/gen/internal/emit"
-	"github.com/statuskit/statuskit/gen/internal/output"
+	"github.com/statuskit/statuskit/internal/record"
 )
 
 // A runtime is a package that serves every kind, and that the flag of the same
@@ -41,10 +41,10 @@ func (cfg Config) addRuntimes(files map[string][]byte, out string, dest destinat
 		maps.Copy(files, added)
 		flags = append(flags, "-"+r.name)
 	}
-	for _, flag := range output.RecordedFlags(out) {
+	for _, flag := range record.Read(out).Flags {
 		if !slices.Contains(flags, flag) {
 			return nil, fmt.Errorf("%s:1: this directory holds the package that %s added; give that flag again, "+
-				"or choose another -out (to drop that package, delete this file)", filepath.Join(out, output.RecordFile), flag)
+				"or choose another -out (to drop that package, delete this file)", filepath.Join(out, record.File), flag)
 		}
 	}
 	return flags, nil

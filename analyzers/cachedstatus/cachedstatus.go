@@ -19,15 +19,17 @@ var doc string
 var Analyzer = rule.New("cachedstatus", doc, run)
 
 func run(pass *rule.Pass) {
-	rule.Filter(pass, pass.Effects.Writes(), judge, func(site *effect.Site[effect.Write], w effect.Write) string {
+	rule.Filter(pass, pass.Effects.Writes(), pass.UnlessQuieted(judge), func(site *effect.Site[effect.Write], w effect.Write) string {
 		through, harm := "", "so it conflicts whenever the cache lags"
 		if site.InHelper() {
 			through = " to the status update at " + site.Where.String() + ","
 		}
-		if w.Conflict == conflict.Handled {
+		if pass.Quieted(w) {
+			harm = "so the quiet client has a conflict to handle whenever the cache lags"
+		} else if w.Conflict == conflict.Handled {
 			harm = "so it has a conflict to handle whenever the cache lags"
 		}
-		return fmt.Sprintf("%s sends %s, %s,%s %s; apply the status instead, with statusgen and statusvet -fix",
+		return fmt.Sprintf("%s sends %s, %s,%s %s; apply the status with a writer from statusgen",
 			pass.CallName(site.Call()), pass.ObjectName(site.Call(), site.Object, "an object"), w.Cites.Read, through, harm)
 	})
 }

@@ -7,6 +7,7 @@ package golangci
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -14,26 +15,28 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/statuskit/statuskit/analyzers"
+	"github.com/statuskit/statuskit/internal/model"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 func init() {
 	register.Plugin("statusvet", newPlugin)
 }
 
-// settings is linters.settings.custom.statusvet.settings in .golangci.yml.
-type settings struct {
-	Strict  bool     `json:"strict"`
+// pluginSettings is linters.settings.custom.statusvet.settings in .golangci.yml.
+type pluginSettings struct {
+	Strict  *bool    `json:"strict"`
 	Enable  []string `json:"enable"`  // if any, only these rules run
 	Disable []string `json:"disable"` // all rules but these run
 }
 
 type plugin struct {
-	strict bool
-	rules  []*analysis.Analyzer
+	pluginSettings
+	rules []*analysis.Analyzer
 }
 
 func newPlugin(raw any) (register.LinterPlugin, error) {
-	s, err := register.DecodeSettings[settings](raw)
+	s, err := register.DecodeSettings[pluginSettings](raw)
 	if err != nil {
 		return nil, fmt.Errorf("%w; the settings are strict (true or false), enable and disable (lists of rules)", err)
 	}
@@ -41,10 +44,10 @@ func newPlugin(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	return plugin{strict: s.Strict, rules: rules}, nil
+	return plugin{s, rules}, nil
 }
 
-func (s settings) choose(all []*analysis.Analyzer) ([]*analysis.Analyzer, error) {
+func (s pluginSettings) choose(all []*analysis.Analyzer) ([]*analysis.Analyzer, error) {
 	if len(s.Enable) > 0 && len(s.Disable) > 0 {
 		return nil, errors.New("enable names the only rules to run, so it does not go with disable")
 	}
@@ -63,8 +66,37 @@ func (s settings) choose(all []*analysis.Analyzer) ([]*analysis.Analyzer, error)
 }
 
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	analyzers.SetStrict(p.strict)
-	return p.rules, nil
+	if p.Strict != nil {
+		analyzers.SetStrict(*p.Strict)
+	}
+	for _, name := range p.Enable {
+		settings.ForceRule(name)
+	}
+	files, err := settings.OfMainModules()
+	if err != nil {
+		return nil, err
+	}
+	key := settings.CacheKey([]byte(version()), files)
+	if key == "" {
+		return p.rules, nil
+	}
+	// golangci-lint knows neither of our version nor of the settings file. It keeps
+	// findings under the names of the analyzers that it is given, and facts under their analyzer's.
+	base, _, _ := strings.Cut(model.Analyzer.Name, "_")
+	model.Analyzer.Name = base + "_" + key
+	return append(slices.Clone(p.rules), model.Analyzer), nil
+}
+
+// version returns the version of this module, if the program has it as a dependency.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range info.Deps {
+			if module.Path == "github.com/statuskit/statuskit" {
+				return module.Version
+			}
+		}
+	}
+	return ""
 }
 
 func (plugin) GetLoadMode() string {

@@ -23,7 +23,7 @@ func run(pass *rule.Pass) {
 	if pass.SupportsTests {
 		return
 	}
-	rule.Filter(pass, pass.Effects.Writes(), judge, func(site *effect.Site[effect.Write], w effect.Write) string {
+	rule.Filter(pass, pass.Effects.Writes(), pass.UnlessQuieted(judge), func(site *effect.Site[effect.Write], w effect.Write) string {
 		call, when := pass.CallName(site.Call()), "on every pass"
 		if w.Failing {
 			when += " that fails"

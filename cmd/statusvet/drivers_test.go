@@ -133,7 +133,7 @@ func golangciFindings(t *testing.T, dir string) []string {
 	mustRun(t, "../../testdata/golangci-lint", "go", "build", "-o", program, ".")
 	config, err := os.ReadFile("../../analyzers/golangci/config/.golangci.yml")
 	check(t, err)
-	check(t, os.WriteFile(filepath.Join(dir, ".golangci.yml"), bytes.Replace(config, []byte("strict: false"), []byte("strict: true"), 1), 0o666))
+	check(t, os.WriteFile(filepath.Join(dir, ".golangci.yml"), bytes.Replace(config, []byte("# strict: true"), []byte("strict: true"), 1), 0o666))
 
 	cmd := exec.CommandContext(t.Context(), program, "run", "--enable-only=statusvet", "--allow-parallel-runners",
 		"--issues-exit-code=0", "--path-mode=abs", "--output.json.path="+report, "./...")

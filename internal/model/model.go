@@ -23,6 +23,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/library"
 	"github.com/statuskit/statuskit/internal/model/pathcond"
 	"github.com/statuskit/statuskit/internal/model/schema"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 // Analyzer yields a *Package, which is nil for a package that is not examined.
@@ -30,7 +31,7 @@ var Analyzer = &analysis.Analyzer{
 	Name:       "statusmodel",
 	Doc:        "sum up what the functions of a package do with Kubernetes objects",
 	Run:        run,
-	Requires:   []*analysis.Analyzer{directive.Analyzer},
+	Requires:   []*analysis.Analyzer{directive.Analyzer, settings.Analyzer},
 	ResultType: reflect.TypeFor[*Package](),
 	FactTypes:  []analysis.Fact{new(fact)},
 }
@@ -60,6 +61,7 @@ func run(pass *analysis.Pass) (any, error) {
 		facts.own(object).Markers = markers
 	}
 	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo}
+	source.ManagerClient = pass.ResultOf[settings.Analyzer].(*settings.Settings).Client()
 	pkg := ir.New(source, func(fn *types.Func) bool { return facts.of(fn).Drives })
 	ignores := pass.ResultOf[directive.Analyzer].(*directive.Ignores).Own
 

@@ -8,8 +8,8 @@ linters:
       statusvet:
         type: module
         description: Finds faults in how an operator reads, updates and reports on its objects.
-        settings:
-          strict: false # true also reports what is only risky
+        settings: # these win over .statusvet.yaml
+          # strict: true # also report what is only risky
           enable: [] # if not empty, only these rules run
           disable: [] # all rules but these run
 

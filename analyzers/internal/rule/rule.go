@@ -1,5 +1,5 @@
 // Package rule is the frame of a statusvet rule and the one exit for its
-// findings. It applies suppressions and -strict, and keeps test files and
+// findings. It applies suppressions, -strict and the settings, and keeps test files and
 // generated files quiet.
 package rule
 
@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
-	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -17,12 +16,10 @@ import (
 	"github.com/statuskit/statuskit/internal/model/directive"
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
-// Strict turns on the findings that describe a risk, not a certain fault.
-var Strict atomic.Bool
-
-// StrictCategory is the category of the diagnostics that need Strict.
+// StrictCategory is the category of the diagnostics that describe a risk, not a certain fault.
 const StrictCategory = "strict"
 
 // A Finding is one fault.
@@ -39,6 +36,7 @@ type Finding struct {
 type Pass struct {
 	*analysis.Pass
 	*model.Package
+	Settings *settings.Settings
 
 	// StrictIn, if set, picks the functions in which a fault is only a risk.
 	StrictIn func(*ssa.Function) bool
@@ -56,14 +54,18 @@ func New(name, doc string, run func(*Pass)) *analysis.Analyzer {
 		Name:     name,
 		Doc:      doc,
 		URL:      "https://github.com/statuskit/statuskit/blob/main/docs/rules.md#" + name,
-		Requires: []*analysis.Analyzer{model.Analyzer, directive.Analyzer},
+		Requires: []*analysis.Analyzer{model.Analyzer, directive.Analyzer, settings.Analyzer},
 		Run: func(base *analysis.Pass) (any, error) {
 			pass := &Pass{
-				Pass:    base,
-				Package: base.ResultOf[model.Analyzer].(*model.Package),
-				name:    name,
-				ignores: base.ResultOf[directive.Analyzer].(*directive.Ignores),
-				used:    map[token.Pos]bool{},
+				Pass:     base,
+				Package:  base.ResultOf[model.Analyzer].(*model.Package),
+				Settings: base.ResultOf[settings.Analyzer].(*settings.Settings),
+				name:     name,
+				ignores:  base.ResultOf[directive.Analyzer].(*directive.Ignores),
+				used:     map[token.Pos]bool{},
+			}
+			if !pass.Settings.Runs(name) {
+				return nil, nil
 			}
 			if pass.Package != nil {
 				pass.check(run)
@@ -145,7 +147,7 @@ func (p *Pass) flush() {
 		if finding.Strict {
 			diagnostic.Category = StrictCategory
 		}
-		if !finding.Strict || Strict.Load() {
+		if !finding.Strict || p.Settings.IsStrict() {
 			diagnostics = append(diagnostics, diagnostic)
 		}
 	}
@@ -153,11 +155,18 @@ func (p *Pass) flush() {
 		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Category, b.Category))
 	})
 	for _, diagnostic := range slices.CompactFunc(diagnostics, func(a, b analysis.Diagnostic) bool { return a.Pos == b.Pos }) {
-		p.Pass.Report(diagnostic)
+		Emit(p.Pass, diagnostic)
 	}
 	for _, ignore := range p.ignores.Own {
 		if ignore.Err == nil && !p.used[ignore.Pos] && slices.Contains(ignore.Rules, p.name) {
-			p.Pass.Reportf(ignore.Pos, "this suppression of %s matches no finding; remove it", p.name)
+			Emit(p.Pass, analysis.Diagnostic{Pos: ignore.Pos, Message: "this suppression of " + p.name + " matches no finding; remove it"})
 		}
+	}
+}
+
+// Emit hands a diagnostic to the driver, unless the settings leave its file out.
+func Emit(pass *analysis.Pass, d analysis.Diagnostic) {
+	if !pass.ResultOf[settings.Analyzer].(*settings.Settings).Excludes(pass.Fset.Position(d.Pos).Filename) {
+		pass.Report(d)
 	}
 }

@@ -28,6 +28,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/internal/fixtures"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 // Run checks an analyzer, with and without -strict, on the fixture packages at
@@ -41,9 +42,9 @@ func Run(t *testing.T, analyzer *analysis.Analyzer) {
 func RunAll(t *testing.T, dir string, analyzers ...*analysis.Analyzer) {
 	t.Helper()
 	roots := Load(t, dir)
-	defer rule.Strict.Store(false)
+	defer settings.ForceStrict(false)
 	for _, strict := range []bool{false, true} {
-		rule.Strict.Store(strict)
+		settings.ForceStrict(strict)
 		graph, err := checker.Analyze(analyzers, roots, &checker.Options{SanityCheck: true})
 		if err != nil {
 			t.Fatal(err)

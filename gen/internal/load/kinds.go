@@ -13,6 +13,7 @@ import (
 type candidate struct {
 	*model.Kind
 	marked     bool // as having a status subresource
+	stored     bool // marked as the storage version
 	groupKnown bool
 	status     jsonField
 }
@@ -35,6 +36,7 @@ func (s *source) candidates(pkg *loader.Package) []*candidate {
 		c := &candidate{
 			Kind:       &model.Kind{Pos: s.fset.Position(typ.Pos()), Type: typ, Group: group, Version: version},
 			marked:     subresource || values.Get("genclient") != nil && values.Get("genclient:noStatus") == nil,
+			stored:     values.Get("kubebuilder:storageversion") != nil,
 			groupKnown: groupKnown,
 		}
 		fields := jsonFields(typ.Type())

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-tools/pkg/loader"
 
 	"github.com/statuskit/statuskit/gen/internal/model"
+	"github.com/statuskit/statuskit/internal/record"
 )
 
 // Config says what to load.
@@ -26,15 +27,17 @@ type Config struct {
 	OutputPath          string // the import path of the output directory
 	Packages            []string
 	Tags                []string
-	Kinds               []string // empty for all
-	MarkerDirs          []string // where markers about someone else's types may be
-	ApplyConfigurations []string // patterns
+	Kinds               []string      // empty for all
+	MarkerDirs          []string      // where markers about someone else's types may be
+	ApplyConfigurations []string      // patterns
+	Earlier             record.Record // of the output that is there
 }
 
 // Result is what was loaded.
 type Result struct {
 	Kinds    []*model.Kind // sorted by Package
 	Packages []string      // the import paths that the patterns matched
+	Passed   []string      // the KindID of each kind that is there and was not chosen
 }
 
 // Load finds the kinds in the configured packages.
@@ -64,7 +67,7 @@ func Load(cfg Config) (*Result, error) {
 	if err := src.err(); err != nil {
 		return nil, err
 	}
-	chosen, err := choose(found, picks)
+	chosen, err := choose(found, picks, cfg.Earlier)
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +75,11 @@ func Load(cfg Config) (*Result, error) {
 		return nil, noKinds(src, roots)
 	}
 
+	for _, c := range found {
+		if !slices.Contains(chosen, c) {
+			result.Passed = append(result.Passed, KindID(c.Kind))
+		}
+	}
 	external := src.externalMarkers(found)
 	for _, c := range chosen {
 		c.OutputPath = cfg.OutputPath
@@ -90,6 +98,9 @@ func Load(cfg Config) (*Result, error) {
 	}
 	return result, nil
 }
+
+// KindID names a kind's Go type as the record of the output does.
+func KindID(kind *model.Kind) string { return kind.Type.Pkg().Path() + "." + kind.Name() }
 
 // Exists reports whether an import path still names a package.
 func (cfg Config) Exists(path string) bool {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/statuskit/statuskit/gen/internal/model"
+	"github.com/statuskit/statuskit/internal/record"
 )
 
 // A pick is an item of -kinds: [QUALIFIER.]KIND[=PACKAGE].
@@ -54,7 +55,7 @@ func (p pick) matches(c *candidate) bool {
 }
 
 // choose returns the candidates to generate, with their Package set.
-func choose(found []*candidate, picks []pick) ([]*candidate, error) {
+func choose(found []*candidate, picks []pick, earlier record.Record) ([]*candidate, error) {
 	var chosen []*candidate
 	var errs []error
 	add := func(c *candidate, pkg string) {
@@ -73,8 +74,8 @@ func choose(found []*candidate, picks []pick) ([]*candidate, error) {
 			chosen = append(chosen, c)
 		}
 	}
-	for _, c := range found {
-		if len(picks) == 0 && c.marked {
+	if len(picks) == 0 {
+		for _, c := range oneVersion(slices.DeleteFunc(slices.Clone(found), func(c *candidate) bool { return !c.marked }), earlier) {
 			add(c, "")
 		}
 	}
@@ -83,11 +84,29 @@ func choose(found []*candidate, picks []pick) ([]*candidate, error) {
 		if len(matches) == 0 {
 			errs = append(errs, fmt.Errorf("-kinds: the listed packages have no kind %s with a status%s", p.text, available(found)))
 		}
-		for _, c := range matches {
+		for _, c := range oneVersion(matches, earlier) {
 			add(c, p.pkg)
 		}
 	}
 	return chosen, errors.Join(errs...)
+}
+
+// oneVersion drops the other versions of a kind if one is to be preferred: that
+// which has a writer already, so that a new version renames nothing, or else the storage version.
+func oneVersion(all []*candidate, earlier record.Record) []*candidate {
+	rank := func(c *candidate) int {
+		switch {
+		case earlier.Kinds[strings.ToLower(c.Name())+"status"] == KindID(c.Kind),
+			len(earlier.Kinds) == 0 && slices.Contains(earlier.Packages, c.Type.Pkg().Path()):
+			return 2
+		case c.stored:
+			return 1
+		}
+		return 0
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool {
+		return slices.ContainsFunc(all, func(o *candidate) bool { return o.Name() == c.Name() && o.Group == c.Group && rank(o) > rank(c) })
+	})
 }
 
 // qualified returns the shortest item of -kinds with a qualifier that picks only c.

@@ -19,6 +19,8 @@ type Write struct {
 	Verb   library.Verb
 	Status bool   // it goes to the status subresource
 	Kind   string // as object.KindName has it
+	// InPlace means that it goes through controller-runtime.
+	InPlace bool
 
 	Object  Object
 	Version Version
@@ -84,6 +86,7 @@ func (p writes) sites(call ssa.CallInstruction) []*Site[Write] {
 // request returns the write that a client call makes, once for each origin of its object and version.
 func (p writes) request(call ssa.CallInstruction, request library.Call) []Write {
 	w := Write{Verb: request.Verb, Status: request.Status, Failing: p.situationAt(call).failing}
+	w.InPlace = request.InPlace
 	if request.Object == nil || !library.IsObject(request.Object.Type()) {
 		if results := call.Common().Signature().Results(); results.Len() > 0 {
 			w.Kind = object.KindName(object.Kind(results.At(0).Type()))

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 // Freshness says whether an object may lag behind the server.
@@ -35,7 +36,9 @@ func (p *Package) Freshness(o Origin) Freshness {
 	case LiveRead, Response:
 		return Live
 	case ClientRead:
-		if o.Client.Value == nil {
+		if o.Client.Value == nil && p.ManagerClient == settings.Direct {
+			return Unsure
+		} else if o.Client.Value == nil {
 			return PresumedStale
 		}
 		at, _ := o.Value.(ssa.Instruction)
@@ -104,7 +107,12 @@ func (p *Package) judgeClient(client Ref, origins []Origin) Freshness {
 
 // doubtManager looks for signs that the manager's client has no cache: the
 // package replaces that client, or a reconciler holds the cache beside it.
+// The settings know better.
 func (p *Package) doubtManager() {
+	if p.ManagerClient != settings.Unstated {
+		p.managerMayBeDirect = p.ManagerClient == settings.Direct
+		return
+	}
 	for variable := range p.AssignedVariables() {
 		p.managerMayBeDirect = p.managerMayBeDirect || library.ReplacesManagerClient(variable)
 	}

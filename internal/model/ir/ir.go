@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 // A Source is a type-checked package.
@@ -25,6 +26,8 @@ type Source struct {
 	Types *types.Package
 	Files []*ast.File
 	Info  *types.Info
+
+	ManagerClient settings.Client // as the module's settings state it
 }
 
 // A Package is the SSA form of one package. It remembers its answers, so a

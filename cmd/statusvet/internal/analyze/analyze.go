@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"go/token"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -17,6 +18,7 @@ import (
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
 	"github.com/statuskit/statuskit/internal/model"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 // A Finding is a diagnostic in a package that the user asked about.
@@ -25,9 +27,7 @@ type Finding struct {
 	Rule   string
 	Source *load.Source
 	Fix    *edit.Fix // nil if there is none
-	// Model is the analysis of the package, if the rule is the one to keep it for.
-	Model *model.Package
-	Note  string // advice that only the standalone command can give
+	Note   string    // advice that only the standalone command can give
 }
 
 // Position returns where the finding starts.
@@ -42,8 +42,10 @@ func (f *Finding) EndPosition() token.Position {
 
 // A Result is the outcome of a run.
 type Result struct {
-	Packages []*load.Package // with their dependencies, each after its imports
-	Findings []*Finding      // in order of position
+	Packages []*load.Package   // with their dependencies, each after its imports
+	Findings []*Finding        // in order of position
+	Fixes    []*edit.Fix       // those that are due even with no finding
+	Text     map[string][]byte // of the files that fixes edit
 }
 
 // Failed returns the packages that could not be analysed.
@@ -51,36 +53,73 @@ func (r *Result) Failed() []*load.Package {
 	return slices.DeleteFunc(slices.Clone(r.Packages), func(p *load.Package) bool { return len(p.Errors) == 0 })
 }
 
-// Run applies the rules to the packages that match the patterns, and passes
-// each source on to config.Visit. The findings of the rule keepModel keep the
-// analysis of their package, which is otherwise freed as soon as it is done.
-func Run(rules []*analysis.Analyzer, keepModel string, config load.Config, patterns []string) (*Result, error) {
-	if err := analysis.Validate(rules); err != nil {
+// AddText notes what some files held when a fix for them was planned. That of a new file is nil.
+func (r *Result) AddText(texts map[string][]byte) {
+	if r.Text == nil {
+		r.Text = map[string][]byte{}
+	}
+	maps.Copy(r.Text, texts)
+}
+
+// A Unit is a package with its analysis.
+type Unit struct {
+	*load.Source
+	Model    *model.Package // nil if it is not examined
+	Settings *settings.Settings
+}
+
+// Models returns the packages that match the patterns with their analyses, which Run frees as it goes.
+func Models(config load.Config, patterns []string) (packages []*load.Package, units []*Unit, err error) {
+	packages, err = each([]*analysis.Analyzer{model.Analyzer}, config, patterns, func(u *unit) {
+		if analysed, ok := u.results[model.Analyzer].(*model.Package); ok && u.source.Root {
+			units = append(units, &Unit{u.source, analysed, u.results[settings.Analyzer].(*settings.Settings)})
+		}
+	})
+	return packages, units, err
+}
+
+// each passes every source to config.Visit, runs the analyzers on it, and calls
+// done, one call at a time. Bad settings fail the whole run.
+func each(analyzers []*analysis.Analyzer, config load.Config, patterns []string, done func(*unit)) ([]*load.Package, error) {
+	if err := analysis.Validate(analyzers); err != nil {
 		return nil, err
 	}
 	var (
-		result Result
-		mutex  sync.Mutex
-		facts  facts
-		err    error
+		mutex       sync.Mutex
+		facts       facts
+		badSettings error
 	)
 	observe := config.Visit
 	config.Visit = func(source *load.Source) {
 		observe(source)
-		u := unit{source: source, facts: &facts, results: map[*analysis.Analyzer]any{}}
-		if err := u.runAll(rules); err != nil {
-			source.Errors = append(source.Errors, load.Error{Message: err.Error()})
-		}
-		for _, f := range u.findings {
-			if f.Rule == keepModel {
-				f.Model = u.results[model.Analyzer].(*model.Package)
+		// Unlike their analyzer, this sees what a fix has made of the settings.
+		current, err := settings.Of(source.Module, source.Dir, config.Overlay)
+		u := &unit{source: source, facts: &facts, results: map[*analysis.Analyzer]any{settings.Analyzer: current}}
+		if err == nil {
+			if err := u.runAll(analyzers); err != nil {
+				source.Errors = append(source.Errors, load.Error{Message: err.Error()})
 			}
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		result.Findings = append(result.Findings, u.findings...)
+		badSettings = cmp.Or(badSettings, err)
+		done(u)
 	}
-	if result.Packages, err = load.Load(config, patterns); err != nil {
+	packages, err := load.Load(config, patterns)
+	return packages, cmp.Or(err, badSettings)
+}
+
+// Run applies the rules to the packages that match the patterns.
+func Run(rules []*analysis.Analyzer, config load.Config, patterns []string) (*Result, error) {
+	var result Result
+	var err error
+	result.Packages, err = each(rules, config, patterns, func(u *unit) {
+		if len(u.findings) > 0 {
+			result.Findings = append(result.Findings, u.findings...)
+			result.AddText(u.source.Text)
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(result.Findings, compare)

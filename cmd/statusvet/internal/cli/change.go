@@ -25,7 +25,8 @@ type changer struct {
 	*command
 	result   *analyze.Result // of the code with the changes
 	changes  edit.Changes
-	applied  int
+	applied  int               // findings
+	left     []string          // what the fixes leave for a person
 	refusals map[string]string // by file, why it is left alone from now on
 }
 
@@ -42,6 +43,9 @@ func (c *command) change(first *analyze.Result) (exitCode, error) {
 	}
 
 	code, err := ch.finish(first)
+	if len(ch.left) > 0 && err == nil {
+		fmt.Fprintf(os.Stderr, "statusvet: left for you to do:\n  - %s\n", strings.Join(ch.left, "\n  - "))
+	}
 	for _, file := range slices.Sorted(maps.Keys(ch.refusals)) {
 		err = errors.Join(err, fmt.Errorf("did not apply the fixes for %s: %s", output.Relative(c.dir, file), ch.refusals[file]))
 	}
@@ -75,11 +79,13 @@ func (ch *changer) finish(first *analyze.Result) (exitCode, error) {
 func (ch *changer) fixes() []*edit.Fix {
 	var fixes []*edit.Fix
 	for _, f := range ch.result.Findings {
-		if f.Fix != nil && !slices.ContainsFunc(f.Fix.Edits, func(e edit.Edit) bool { return ch.refusals[e.File] != "" }) {
+		if f.Fix != nil && !slices.Contains(fixes, f.Fix) {
 			fixes = append(fixes, f.Fix)
 		}
 	}
-	return fixes
+	return slices.DeleteFunc(append(fixes, ch.result.Fixes...), func(fix *edit.Fix) bool {
+		return slices.ContainsFunc(fix.Edits, func(e edit.Edit) bool { return ch.refusals[e.File] != "" })
+	})
 }
 
 // round either accepts some fixes, or refuses some files.
@@ -93,17 +99,27 @@ func (ch *changer) round() error {
 	if err != nil {
 		return err
 	}
-	if !ch.refuseWhatBroke(result, taken) {
-		ch.changes, ch.result, ch.applied = changes, result, ch.applied+len(taken)
+	if ch.refuseWhatBroke(result, taken) {
+		return nil
 	}
+	for _, f := range ch.result.Findings {
+		if slices.Contains(taken, f.Fix) {
+			ch.applied++
+		}
+	}
+	for _, fix := range taken {
+		for _, task := range fix.Left {
+			if !slices.Contains(ch.left, task) {
+				ch.left = append(ch.left, task)
+			}
+		}
+	}
+	ch.changes, ch.result = changes, result
 	return nil
 }
 
 func (ch *changer) base() edit.Base {
-	base := edit.Base{Text: map[string][]byte{}, PackageNames: map[string]string{}}
-	for _, f := range ch.result.Findings {
-		maps.Copy(base.Text, f.Source.Text)
-	}
+	base := edit.Base{Text: ch.result.Text, PackageNames: map[string]string{}}
 	for _, p := range ch.result.Packages {
 		base.PackageNames[p.Path] = p.Name
 	}

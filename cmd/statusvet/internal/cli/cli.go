@@ -62,7 +62,6 @@ func run(args []string) (exitCode, error) {
 		return exitClean, nil
 	}
 
-	analyzers.SetStrict(o.strict)
 	dir, err := os.Getwd()
 	if err != nil {
 		return exitFailed, err
@@ -101,7 +100,7 @@ func (c *command) analyze(overlay map[string][]byte) (*analyze.Result, error) {
 	showProgress("listing packages")
 	defer showProgress("")
 	migrator := &migrate.Migrator{Fixing: c.fix}
-	result, err := analyze.Run(c.rules, migrate.Rule, load.Config{
+	result, err := analyze.Run(c.rules, load.Config{
 		Tags:    c.tags,
 		Overlay: overlay,
 		Visit:   migrator.Observe,
@@ -120,10 +119,12 @@ func (c *command) analyze(overlay map[string][]byte) (*analyze.Result, error) {
 	}
 	if c.suppress {
 		suppress.Offer(result.Findings)
-	} else {
-		migrator.Offer(result)
+		return result, nil
 	}
-	return result, nil
+	return result, migrator.Offer(result, func(patterns []string, observe func(*load.Source)) ([]*load.Package, []*analyze.Unit, error) {
+		showProgress("planning the migration")
+		return analyze.Models(load.Config{Tags: c.tags, Overlay: overlay, Visit: observe}, patterns)
+	})
 }
 
 func (c *command) report(result *analyze.Result) (exitCode, error) {

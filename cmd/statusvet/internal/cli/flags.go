@@ -10,13 +10,26 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/statuskit/statuskit/analyzers"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 const strictUsage = "also report what is only risky"
 
+// setStrict takes the value of -strict, which overrides the settings if it is given.
+func setStrict(value string) error {
+	strict, err := strconv.ParseBool(value)
+	if err != nil {
+		return errors.New("want true or false")
+	}
+	analyzers.SetStrict(strict)
+	return nil
+}
+
 // options is a parsed command line.
 type options struct {
-	strict, json, sarif    bool
+	json, sarif            bool
 	fix, diff, suppress    bool
 	version                bool
 	tags                   string
@@ -30,7 +43,7 @@ type options struct {
 func (o *options) flagSet() *flag.FlagSet {
 	flags := flag.NewFlagSet("statusvet", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.BoolVar(&o.strict, "strict", false, strictUsage)
+	flags.BoolFunc("strict", strictUsage, setStrict)
 	flags.BoolVar(&o.json, "json", false, "print go vet's JSON, and exit 0 on findings")
 	flags.BoolVar(&o.sarif, "sarif", false, "print SARIF 2.1.0 for code scanning, and exit 0 on findings")
 	flags.BoolVar(&o.fix, "fix", false, "apply the safe fixes, and move status updates to generated writers")
@@ -57,6 +70,11 @@ func parse(args []string, all []*analysis.Analyzer) (*options, error) {
 	}
 	if err := flags.Parse(args); err != nil {
 		return nil, err
+	}
+	for rule, on := range chosen {
+		if on {
+			settings.ForceRule(rule.Name)
+		}
 	}
 	o.rules, o.patterns = choose(all, chosen), flags.Args()
 	o.fix = o.fix || o.diff && !o.suppress

@@ -3,14 +3,15 @@ package cli
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
-	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/statuskit/statuskit/analyzers"
+	"github.com/statuskit/statuskit/internal/settings"
 )
 
 // calledByVet reports whether args are those that go vet gives its tool.
@@ -27,19 +28,40 @@ func calledByVet(args []string) bool {
 
 // serveVet speaks go vet's protocol, and exits.
 func serveVet() {
-	flag.BoolFunc("strict", strictUsage, func(value string) error {
-		strict, err := strconv.ParseBool(value)
-		analyzers.SetStrict(strict)
-		return err
-	})
+	if os.Args[1] == "-V=full" {
+		if err := printCacheKey(); err != nil {
+			fmt.Fprintln(os.Stderr, "statusvet:", err)
+			os.Exit(int(exitFailed))
+		}
+		os.Exit(int(exitClean))
+	}
+	flag.BoolFunc("strict", strictUsage, setStrict)
 	rules := analyzers.All()
 	factsOnly := isDependency(os.Args[len(os.Args)-1])
 	for _, rule := range rules {
-		if signMessages(rule); factsOnly {
+		if adaptToVet(rule); factsOnly {
 			rule.Run = func(*analysis.Pass) (any, error) { return nil, nil }
 		}
 	}
 	unitchecker.Main(rules...)
+}
+
+// printCacheKey prints the line by which go vet knows whether its cached results are this tool's.
+func printCacheKey() error {
+	files, err := settings.OfMainModules()
+	if err != nil {
+		return err
+	}
+	name, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	program, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Println("statusvet version devel buildID=" + settings.CacheKey(program, files))
+	return err
 }
 
 // isDependency reports whether go vet wants only the facts of a package. It would
@@ -50,11 +72,14 @@ func isDependency(configFile string) bool {
 	return err == nil && json.Unmarshal(text, &config) == nil && config.VetxOnly // unitchecker reports a bad file
 }
 
-// signMessages makes a rule end its messages with its name, which go vet does
-// not print and a suppression needs.
-func signMessages(rule *analysis.Analyzer) {
+// adaptToVet makes a rule end its messages with its name, which go vet does
+// not print and a suppression needs. The rule's flag, parsed by then, overrides the settings.
+func adaptToVet(rule *analysis.Analyzer) {
 	run := rule.Run
 	rule.Run = func(pass *analysis.Pass) (any, error) {
+		if flag.Lookup(rule.Name).Value.String() == "true" {
+			settings.ForceRule(rule.Name)
+		}
 		signed := *pass
 		signed.Report = func(d analysis.Diagnostic) {
 			d.Message += " (" + rule.Name + ")"

@@ -1,4 +1,4 @@
-// Package edit changes Go files: all of a fix or none of it, in memory first,
+// Package edit changes files: all of a fix or none of it, in memory first,
 // and on disk only at the end.
 package edit
 
@@ -12,7 +12,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 )
 
-// An Edit replaces the bytes from Start up to End of a file.
+// An Edit replaces the bytes from Start up to End of a file. One of a file that
+// the Base has no text for creates it.
 type Edit struct {
 	File       string
 	Start, End int
@@ -31,6 +32,7 @@ type Fix struct {
 	Message string
 	Edits   []Edit
 	Imports []Import
+	Left    []string // what a person has to do after it
 }
 
 // A Base is the code that fixes refer to.
@@ -58,7 +60,11 @@ func (c Changes) Files() []string {
 func (c Changes) Diff(label func(string) string) []byte {
 	var out []byte
 	for _, file := range c.Files() {
-		out = append(out, diff.Diff("a/"+label(file), c.before[file], "b/"+label(file), c.after[file])...)
+		old := "a/" + label(file)
+		if c.before[file] == nil {
+			old = "/dev/null"
+		}
+		out = append(out, diff.Diff(old, c.before[file], "b/"+label(file), c.after[file])...)
 	}
 	return out
 }
@@ -87,11 +93,11 @@ func (c Changes) With(fixes []*Fix, base Base) (Changes, []*Fix, error) {
 	maps.Copy(next.before, c.before)
 	maps.Copy(next.after, c.after)
 	for _, file := range slices.Sorted(maps.Keys(edits)) {
-		text, err := rewrite(base.Text[file], edits[file], imports[file], base.PackageNames)
+		text, err := rewrite(file, base.Text[file], edits[file], imports[file], base.PackageNames)
 		if err != nil {
 			return c, nil, &FileError{File: file, Err: err}
 		}
-		if next.before[file] == nil {
+		if _, edited := next.before[file]; !edited {
 			next.before[file] = base.Text[file]
 		}
 		if next.after[file] = text; bytes.Equal(text, next.before[file]) {

@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -17,8 +18,8 @@ const byteOrderMark = "\ufeff"
 
 // rewrite applies edits to the text of a file, adjusts its imports and formats
 // it. The file keeps its kind of line end and its byte-order mark. One that was
-// not formatted is left so if only comments change.
-func rewrite(before []byte, edits []Edit, imports []Import, packageNames map[string]string) ([]byte, error) {
+// not formatted is left so if only comments change, as is a new one or one that is not Go.
+func rewrite(name string, before []byte, edits []Edit, imports []Import, packageNames map[string]string) ([]byte, error) {
 	newline := "\n"
 	if 2*bytes.Count(before, []byte("\r\n")) > bytes.Count(before, []byte("\n")) {
 		newline = "\r\n"
@@ -27,7 +28,7 @@ func rewrite(before []byte, edits []Edit, imports []Import, packageNames map[str
 	if err != nil {
 		return nil, err
 	}
-	if !isFormatted(before) && sameCode(before, edited) {
+	if before == nil || filepath.Ext(name) != ".go" || !isFormatted(before) && sameCode(before, edited) {
 		return edited, nil
 	}
 

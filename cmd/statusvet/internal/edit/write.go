@@ -2,8 +2,10 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -44,6 +46,10 @@ func (c Changes) Write() error {
 func (c Changes) undo(files []string) error {
 	var errs []error
 	for _, file := range files {
+		if c.before[file] == nil {
+			errs = append(errs, os.Remove(file))
+			continue
+		}
 		d, err := newDraft(file, c.after[file], c.before[file])
 		if err == nil {
 			err = os.Rename(d.path, d.target)
@@ -58,7 +64,18 @@ func (c Changes) undo(files []string) error {
 // A draft is a finished file that is yet to be renamed to its target.
 type draft struct{ path, target string }
 
+// newDraft expects no file if expected is nil.
 func newDraft(file string, expected, text []byte) (draft, error) {
+	if expected == nil {
+		if _, err := os.Lstat(file); !errors.Is(err, fs.ErrNotExist) {
+			return draft{}, cmp.Or(err, errors.New("it is there already"))
+		}
+		dir, err := os.Stat(filepath.Dir(file))
+		if err != nil {
+			return draft{}, err
+		}
+		return writeDraft(file, text, dir, dir.Mode().Perm()&0o666)
+	}
 	target, err := filepath.EvalSymlinks(file) // replace the file, not a link to it
 	if err != nil {
 		return draft{}, err
@@ -77,14 +94,17 @@ func newDraft(file string, expected, text []byte) (draft, error) {
 	if !bytes.Equal(current, expected) {
 		return draft{}, errors.New("it changed while it was being analysed")
 	}
+	return writeDraft(target, text, info, info.Mode())
+}
 
+func writeDraft(target string, text []byte, owner fs.FileInfo, mode fs.FileMode) (draft, error) {
 	f, err := os.CreateTemp(filepath.Dir(target), ".statusvet-*") // the go command ignores such names
 	if err != nil {
 		return draft{}, err
 	}
-	keepOwner(f, info)
+	keepOwner(f, owner)
 	_, err = f.Write(text)
-	if err := errors.Join(err, f.Chmod(info.Mode()), f.Sync(), f.Close()); err != nil {
+	if err := errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err != nil {
 		return draft{}, errors.Join(err, os.Remove(f.Name()))
 	}
 	return draft{path: f.Name(), target: target}, nil

@@ -6,103 +6,119 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
 	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // A begin is a call of Begin to insert.
 type begin struct {
-	read   inspector.Cursor
-	object string
-	after  token.Pos
-	shared bool // the object is a cache's own, and must be copied first
+	site          // of the read
+	object string // the variable, or the slice of them
+	each   string // for a slice, a format that gives the pointer to an item
+	shared bool   // the object is a cache's own, and must be copied first
 
-	// For a copy that is in no variable yet: the statement to declare one before.
-	hoistBefore ast.Stmt
+	after   token.Pos
+	returns *ast.ReturnStmt // if the read is all of this statement, which is then taken apart
 }
 
-func (b begin) edits(c *code, wired *wiring) []edit.Edit {
-	call := fmt.Sprintf("%s.Begin(%s)", wired.writerAt(b.read), b.object)
-	if b.hoistBefore != nil {
-		copied, start := b.read.Node(), b.hoistBefore.Pos()
-		return []edit.Edit{
-			c.replace(start, start, fmt.Sprintf("%s := %s\n%s\n", b.object, c.text(copied), call)),
-			c.replace(copied.Pos(), copied.End(), b.object),
-		}
+func (b begin) edit(writer string) edit.Edit {
+	object, lines := b.object, ""
+	if b.each != "" {
+		object = fmt.Sprintf(b.each, b.object+"["+b.index()+"]")
 	}
 	if b.shared {
-		call = fmt.Sprintf("%[1]s = %[1]s.DeepCopy()\n%s", b.object, call)
+		lines = fmt.Sprintf("%[1]s = %[1]s.DeepCopy()\n", object)
 	}
-	return []edit.Edit{c.linesAfter(b.after, call)}
+	if lines += fmt.Sprintf("%s.Begin(%s)", writer, object); b.each != "" {
+		lines = fmt.Sprintf("for %s := range %s {\n%s\n}", b.index(), b.object, lines)
+	}
+	if b.returns != nil {
+		return b.replace(b.returns.Pos(), b.returns.End(), fmt.Sprintf("if err := %s; err != nil {\nreturn err\n}\n%s\nreturn nil", b.text(b.at.Node()), lines))
+	}
+	return b.linesAfter(b.after, lines)
 }
 
-func (s *search) errNoPlace(read token.Pos) error {
+func (b begin) index() string {
+	return freshName("i", func(name string) bool { return strings.Split(b.object, ".")[0] == name })
+}
+
+// beginOf returns the Begin for a variable that holds the kind or a list of it.
+func (s *search) beginOf(read site, object ast.Expr) (b begin, ok bool) {
+	if object == nil || !isVariable(object) {
+		return b, false
+	}
+	b = begin{site: read, object: read.text(object)}
+	switch t := read.Info.TypeOf(object); {
+	case pointee(t) == s.kind:
+	case s.isList(t):
+		b.object, b.each = strings.TrimPrefix(b.object, "&")+".Items", "&%s"
+	case types.Identical(t, types.NewSlice(types.NewPointer(s.kind))):
+		b.each = "%s"
+	default:
+		return b, false
+	}
+	return b, true
+}
+
+// siteOf returns the syntax of a call or an assertion, if it may be edited.
+func (s *search) siteOf(read ssa.Instruction) (site, error) {
+	c := s.codeOf[read.Parent()]
+	at, ok := c.expressionAt(read.Pos())
+	if !ok {
+		return at, s.errNoPlace(read)
+	}
+	if err := c.mayEdit(read.Pos()); err != nil {
+		return at, fmt.Errorf("the read at %s needs a Begin, and %w", c.place(read.Pos()), err)
+	}
+	return at, nil
+}
+
+func (s *search) errNoPlace(read ssa.Instruction) error {
 	return fmt.Errorf("there is no clear place for Begin after the read at %s; "+
-		"read into a variable of the kind's type, and return at once if that fails", s.place(read))
+		"read into a variable of the kind's type, and return at once if that fails", s.codeOf[read.Parent()].place(ir.Pos(read)))
 }
 
-func (s *search) beginAfterCopy(copied *ssa.Call) error {
-	at, ok := s.expressionAt(copied.Pos())
-	if !ok {
-		return s.errNoPlace(copied.Pos())
+// beginAfterShared plans for an object of a cache, which Begin must not change.
+// If the code looks at the status only in copies, those get the Begin.
+func (s *search) beginAfterShared(object ssa.Value) error {
+	var copies []*ssa.Call
+	for _, use := range *object.Referrers() {
+		switch use := use.(type) {
+		case *ssa.BinOp, *ssa.DebugRef:
+			continue
+		case *ssa.FieldAddr:
+			if fieldOf(use).Name() != "Status" {
+				continue
+			}
+		case *ssa.Call:
+			if at, err := s.siteOf(use); err == nil && library.IsDeepCopy(&use.Call) {
+				if _, ok := s.beginOf(at, firstOf(targets(at.at))); ok {
+					copies = append(copies, use)
+					continue
+				}
+			}
+		}
+		return s.beginAfterResult(producer(object), true)
 	}
-	if s.targetOf(at) != nil {
-		return s.beginAfterResult(copied, false)
+	for _, copied := range copies {
+		if err := s.beginAfterResult(copied, false); err != nil {
+			return err
+		}
 	}
-
-	// The copy is an operand. Move it out, unless that could change whether it is made.
-	method, _ := at.Node().(*ast.CallExpr).Fun.(*ast.SelectorExpr)
-	statement, cursor, ok := enclosing[ast.Stmt](at)
-	if parent, isIf := cursor.Parent().Node().(*ast.IfStmt); isIf && parent.Init == statement {
-		statement, cursor = parent, cursor.Parent()
-	} else if !isSimple(statement) {
-		ok = false
-	}
-	if _, _, conditional := enclosing[*ast.BinaryExpr](at); !ok || conditional || method == nil || !isVariable(method.X) || !inList(cursor) {
-		return s.errNoPlace(copied.Pos())
-	}
-	function, _, ok := enclosing[*ast.FuncDecl](at)
-	if !ok {
-		return s.errNoPlace(copied.Pos())
-	}
-	name := s.hoistedName(copied.Pos(), lowerFirst(s.kind.Obj().Name())+"Copy", function)
-	s.begins = append(s.begins, begin{read: at, object: name, hoistBefore: statement})
 	return nil
 }
 
-// hoistedName names the variable for the copy at pos, alike for every fix that needs it.
-func (c *code) hoistedName(pos token.Pos, wanted string, in *ast.FuncDecl) string {
-	if c.hoisted[pos] == "" {
-		taken := names(in)
-		for other, name := range c.hoisted {
-			taken[name] = taken[name] || in.Pos() <= other && other < in.End()
-		}
-		c.hoisted[pos] = freshName(wanted, func(name string) bool { return taken[name] })
+func firstOf(list []ast.Expr) ast.Expr {
+	if len(list) == 0 {
+		return nil
 	}
-	return c.hoisted[pos]
-}
-
-func isSimple(statement ast.Stmt) bool {
-	switch statement.(type) {
-	case *ast.ExprStmt, *ast.AssignStmt, *ast.ReturnStmt, *ast.DeclStmt:
-		return true
-	}
-	return false
-}
-
-// inList reports whether the statement at cursor stands in a list of statements.
-func inList(cursor inspector.Cursor) bool {
-	switch parent := cursor.Parent().Node().(type) {
-	case *ast.BlockStmt, *ast.CaseClause:
-		return true
-	case *ast.CommClause:
-		return parent.Comm != cursor.Node()
-	}
-	return false
+	return list[0]
 }
 
 // targets returns what the expression at cursor is assigned to.
@@ -128,103 +144,120 @@ func targets(at inspector.Cursor) []ast.Expr {
 	}
 }
 
-// targetOf returns the variable of the kind that takes the result at cursor, or nil.
-func (s *search) targetOf(at inspector.Cursor) ast.Expr {
-	if left := targets(at); len(left) > 0 && s.holdsKind(left[0]) {
-		return left[0]
-	}
-	return nil
-}
-
-func (s *search) holdsKind(e ast.Expr) bool {
-	return isVariable(e) && pointee(s.Info.TypeOf(e)) == s.kind
-}
-
 // beginAfterResult plans a Begin for the object that a call or assertion yields.
-func (s *search) beginAfterResult(read ssa.Value, shared bool) error {
-	at, ok := s.expressionAt(read.Pos())
-	if !ok {
-		return s.errNoPlace(read.Pos())
-	}
-	if object := s.targetOf(at); object != nil {
-		return s.beginAfter(at, object, targets(at)[1:], shared)
-	}
-	return s.inCallers(at, read.Parent(), func(call ssa.CallInstruction) error {
-		if result := ir.ResultOf(call, 0); result == nil || !s.visited[result] {
-			return nil // this caller's object is not the one that is written
+func (s *search) beginAfterResult(result ssa.Value, shared bool) error {
+	read := result.(ssa.Instruction)
+	at, err := s.siteOf(read)
+	if err == nil {
+		left := targets(at.at)
+		if b, ok := s.beginOf(at, firstOf(left)); ok {
+			b.shared = shared
+			return s.place(b, read, left[0], left[1:])
 		}
-		return s.beginAfterResult(call.Value(), shared)
-	})
+	}
+	return s.inCallers(read, ir.Result(result, 0), shared, err)
 }
 
 // beginAfterReadInto plans a Begin for the nth argument of a call that fills it.
 func (s *search) beginAfterReadInto(read ssa.CallInstruction, n int) error {
-	at, ok := s.expressionAt(read.Pos())
-	if !ok {
-		return s.errNoPlace(read.Pos())
-	}
-	call, isCall := at.Node().(*ast.CallExpr)
-	if !isCall || n >= len(call.Args) {
-		return s.errNoPlace(read.Pos())
-	}
-	object := call.Args[n]
-	if _, returned := at.Parent().Node().(*ast.ReturnStmt); !returned && s.holdsKind(object) {
-		return s.beginAfter(at, object, targets(at), false)
-	}
-	name, _ := object.(*ast.Ident)
-	position := slices.Index(slices.Collect(read.Parent().Signature.Params().Variables()), asVar(s.Info.Uses[name]))
-	if position < 0 {
-		return s.errNoPlace(read.Pos())
-	}
-	return s.inCallers(at, read.Parent(), func(call ssa.CallInstruction) error {
-		if !s.passesVisited(arguments(call)[position]) {
-			return nil
+	at, err := s.siteOf(read)
+	if call, ok := at.node().(*ast.CallExpr); err == nil && ok && n < len(call.Args) {
+		if b, ok := s.beginOf(at, call.Args[n]); ok {
+			if exit, ok := at.at.Parent().Node().(*ast.ReturnStmt); ok && len(exit.Results) == 1 && library.IsError(at.Info.TypeOf(call)) && inList(at.at.Parent()) {
+				b.returns = exit
+				s.begins = append(s.begins, b)
+				return nil
+			}
+			if err = s.place(b, read, call.Args[n], targets(at.at)); err == nil {
+				return nil
+			}
 		}
-		return s.beginAfterReadInto(call, position)
-	})
+	}
+	return s.inCallers(read, library.Unwrap(arguments(read)[n]), false, err)
 }
 
-func asVar(object types.Object) *types.Var {
-	v, _ := object.(*types.Var)
-	return v
+// place puts a Begin where the read is known to have succeeded. The outcomes are
+// the variables that tell: err, or ok.
+func (s *search) place(b begin, read ssa.Instruction, object ast.Expr, outcomes []ast.Expr) error {
+	t := tests{code: b.code, object: b.Info.ObjectOf(rootName(object))}
+	for _, outcome := range outcomes {
+		if name := rootName(outcome); name != nil {
+			t.outcomes = append(t.outcomes, b.Info.ObjectOf(name))
+		}
+	}
+	after, checked := t.successAfter(b.at)
+	_, hasOutcome := b.Info.TypeOf(b.node().(ast.Expr)).(*types.Tuple)
+	if mayBeNil := hasOutcome && !checked; mayBeNil || !after.IsValid() {
+		return s.errNoPlace(read)
+	}
+	b.after = after
+	s.begins = append(s.begins, b)
+	return nil
 }
 
-// passesVisited reports whether v may hold the object that is written.
-func (s *search) passesVisited(v ssa.Value) bool {
-	sources := reachable(node{value: v}, func(n node) []node { return s.graph().from[n] })
-	return slices.ContainsFunc(sources, func(n node) bool { return n.value != nil && s.visited[n.value] })
-}
-
-// inCallers moves the Begin out of a helper that is just "return read(...)".
-func (s *search) inCallers(read inspector.Cursor, helper *ssa.Function, plan func(ssa.CallInstruction) error) error {
-	exit, ok := read.Parent().Node().(*ast.ReturnStmt)
-	if !ok || len(exit.Results) != 1 || len(helper.Blocks) > 1 || len(s.graph().callers[helper]) == 0 || s.leaving[helper] {
-		return s.errNoPlace(read.Node().Pos())
+// inCallers moves the Begin out of a helper that does nothing with the object
+// after reading it. If that cannot be done, it fails with cause if there is one.
+func (s *search) inCallers(read ssa.Instruction, object ssa.Value, shared bool, cause error) error {
+	if cause == nil {
+		cause = s.errNoPlace(read)
+	}
+	helper := read.Parent()
+	if object == nil || len(s.callers[helper]) == 0 || s.leaving[helper] {
+		return cause
+	}
+	param, isParam := object.(*ssa.Parameter)
+	returned, only := s.handsOn(read, object)
+	if !only || !isParam && !returned {
+		return cause
 	}
 	s.leaving[helper] = true
 	defer delete(s.leaving, helper)
-	for _, call := range s.graph().callers[helper] {
-		if err := plan(call); err != nil {
+	for _, call := range s.callers[helper] {
+		var err error
+		// Other callers have other objects, or other kinds.
+		if n := slices.Index(helper.Params, param) - len(helper.Params) + len(arguments(call)); isParam && n >= 0 {
+			if slices.ContainsFunc(s.sources(library.Unwrap(arguments(call)[n])), func(v ssa.Value) bool { return s.visited[v] && s.mayHoldKind(v.Type()) }) {
+				err = s.beginAfterReadInto(call, n)
+			}
+		} else if isParam {
+			err = cause // the receiver
+		} else if result := ir.ResultOf(call, 0); result != nil && s.visited[result] && s.mayHoldKind(result.Type()) {
+			err = s.beginAfterResult(call.Value(), shared)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// beginAfter plans a Begin where the read at cursor is known to have succeeded.
-// The outcomes are the variables that tell: err, or ok.
-func (s *search) beginAfter(read inspector.Cursor, object ast.Expr, outcomes []ast.Expr, shared bool) error {
-	t := tests{code: s.code, object: s.Info.ObjectOf(rootName(object))}
-	for _, outcome := range outcomes {
-		if name := rootName(outcome); name != nil {
-			t.outcomes = append(t.outcomes, s.Info.ObjectOf(name))
+// handsOn reports whether a function returns object as its first result, and
+// whether that is all that it does with the object after the read.
+func (s *search) handsOn(read ssa.Instruction, object ssa.Value) (returned, only bool) {
+	if object.Referrers() == nil {
+		return false, false
+	}
+	only = true
+	if _, isParam := object.(*ssa.Parameter); !isParam && producer(object) != read.(ssa.Value) {
+		if _, isLocal := object.(*ssa.Alloc); !isLocal {
+			return false, false // it has other names
 		}
 	}
-	after, checked := t.successAfter(read)
-	_, hasOutcome := s.Info.TypeOf(read.Node().(ast.Expr)).(*types.Tuple)
-	if mayBeNil := hasOutcome && !checked; mayBeNil || !after.IsValid() {
-		return s.errNoPlace(read.Node().Pos())
-	}
-	s.begins = append(s.begins, begin{read: read, object: s.text(object), after: after, shared: shared})
-	return nil
+	reachable(object, func(v ssa.Value) (next []ssa.Value) {
+		for _, use := range *v.Referrers() {
+			switch use := use.(type) {
+			case *ssa.Phi, *ssa.ChangeType, *ssa.ChangeInterface, *ssa.MakeInterface, *ssa.MultiConvert:
+				next = append(next, use.(ssa.Value))
+			case *ssa.Return:
+				returned = returned || use.Results[0] == v
+			case *ssa.BinOp, *ssa.DebugRef:
+			case *ssa.Call:
+				only = only && (use == read || !s.codeOf[read.Parent()].Flow.Reaches(read, use))
+			default:
+				only = false
+			}
+		}
+		return next
+	})
+	return returned, only
 }

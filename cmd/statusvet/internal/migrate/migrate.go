@@ -1,147 +1,91 @@
-// Package migrate offers fixes that move status updates to the writers that
-// statusgen has generated.
+// Package migrate offers the fixes that move a module onto what statusgen has
+// generated: its managers onto the quiet client (quiet.go), or else its status
+// updates onto the writers.
 //
-// One fix has three parts: the write becomes an Apply (write.go), Begin is
-// called after each read that can reach it (origins.go, begin.go), and the
-// package gets a writer (wiring.go). The danger is a Begin that comes after the
-// status was changed, as Apply would then see nothing to write. Wherever the
-// code does not rule that out, there is no fix, and a note says what to do.
+// A writer must see every write, so one fix covers all of a program's status
+// writes of one kind (unit.go). Each becomes an Apply (write.go), Begin is called
+// after each read that can reach one (origins.go, begin.go), and the program gets
+// one writer (wiring.go).
+//
+// An Apply with no Begin stores what the update did, and conflicts where it did.
+// A Begin after a change would lose that change. So Begin goes straight after a
+// read or nowhere, and what is missing is left for a person.
 package migrate
 
 import (
-	"errors"
 	"fmt"
-	"go/types"
 	"slices"
 	"sync"
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/analyze"
-	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
-// Rule is the rule whose findings are migrated.
-const Rule = "cachedstatus"
+// staleRule is the rule whose findings are migrated.
+const staleRule = "cachedstatus"
 
-// A Migrator learns about the packages as they are loaded, and then offers fixes.
+// An Analysis loads packages, shows each source to observe, and keeps the models of those that match.
+type Analysis func(patterns []string, observe func(*load.Source)) ([]*load.Package, []*analyze.Unit, error)
+
+// A Migrator learns of generated code as packages are loaded, and then offers fixes.
 type Migrator struct {
 	// Fixing says that the user has asked for fixes, and so should be told
 	// about a kind that has no writer.
 	Fixing bool
 
-	mutex          sync.Mutex
-	writers        []*writer
-	usedGeneration map[*types.Var]bool // the ObservedGeneration fields that hand-written code mentions
+	mutex   sync.Mutex
+	writers []*writer
+	quiet   []*load.Package
 }
 
 // Observe must see every source. Calls may be concurrent.
 func (m *Migrator) Observe(source *load.Source) {
-	w, fields := writerIn(source), generationFieldsUsed(source)
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if w != nil {
-		m.writers = append(m.writers, w)
-	}
-	if m.usedGeneration == nil {
-		m.usedGeneration = map[*types.Var]bool{}
-	}
-	for _, field := range fields {
-		m.usedGeneration[field] = true
-	}
-}
-
-// Offer gives each cachedstatus finding a fix, or a note on why it has none.
-func (m *Migrator) Offer(result *analyze.Result) {
-	if len(m.writers) == 0 && !m.Fixing {
+	if !slices.ContainsFunc(source.Files, madeByStatusgen) {
 		return
 	}
-	bySource := map[*load.Source][]*analyze.Finding{}
-	for _, f := range result.Findings {
-		if f.Rule == Rule {
-			bySource[f.Source] = append(bySource[f.Source], f)
-		}
-	}
-	for source, findings := range bySource {
-		m.offerIn(newCode(source, findings[0].Model, result.Packages), findings)
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if w := writerIn(source); w != nil {
+		m.writers = append(m.writers, w)
+	} else if library.IsQuietPackage(source.Types) {
+		m.quiet = append(m.quiet, source.Package)
 	}
 }
 
-// A migration is the plan for one finding.
-type migration struct {
-	finding *analyze.Finding
-	write   *write
-	begins  []begin
-}
-
-func (m *Migrator) offerIn(c *code, findings []*analyze.Finding) {
+// Offer gives each cachedstatus finding a fix, or a note on why it has none. The
+// patterns may have left out a write, a read or a writer, so it plans on whole
+// modules, which it gets from analyse.
+func (m *Migrator) Offer(result *analyze.Result, analyse Analysis) error {
+	stale := slices.DeleteFunc(slices.Clone(result.Findings), func(f *analyze.Finding) bool { return f.Rule != staleRule })
+	if !m.Fixing && (len(stale) == 0 || len(m.writers)+len(m.quiet) == 0) {
+		return nil
+	}
+	generated := &Migrator{Fixing: m.Fixing}
+	packages, units, err := analyse(wholeModules(result.Packages), generated.Observe)
+	if err != nil {
+		return err
+	}
 	defer func() {
 		// A fault in planning must not cost the user the findings.
 		if cause := recover(); cause != nil {
-			for _, f := range findings {
-				f.Fix, f.Note = nil, fmt.Sprintf("no automatic fix: internal error, please report it: %v", cause)
+			result.Fixes = nil
+			for _, f := range stale {
+				f.Fix, f.Note = nil, noFix(fmt.Errorf("internal error, please report it: %v", cause))
 			}
 		}
 	}()
-	var writers []*writer
-	plans := map[*writer][]migration{}
-	for _, f := range findings {
-		w, plan, err := m.plan(c, f)
-		switch {
-		case errors.Is(err, errNoWriter) && !m.Fixing:
-		case err != nil:
-			f.Note = "no automatic fix: " + err.Error()
-		default:
-			if !slices.Contains(writers, w) {
-				writers = append(writers, w)
-			}
-			plans[w] = append(plans[w], plan)
-		}
+	mod := newModule(packages, units, result.Packages)
+	for _, c := range mod.codes {
+		result.AddText(c.Source.Text)
 	}
-	for _, w := range writers {
-		wired, err := c.wire(w, plans[w])
-		for _, plan := range plans[w] {
-			if err != nil {
-				plan.finding.Note = "no automatic fix: " + err.Error()
-				continue
-			}
-			fix := &edit.Fix{
-				Message: fmt.Sprintf("Apply the status with %s.Writer", w.pkg.Name()),
-				Edits:   slices.Concat(wired.edits, plan.write.edits(c, wired)),
-				Imports: wired.imports,
-			}
-			for _, b := range plan.begins {
-				fix.Edits = append(fix.Edits, b.edits(c, wired)...)
-			}
-			plan.finding.Fix = fix
-		}
+	if len(generated.quiet) > 0 {
+		stale = mod.offerQuiet(generated.quiet, result, stale)
 	}
+	if len(generated.writers) > 0 || m.Fixing {
+		generated.offerWriters(mod, stale)
+	}
+	return nil
 }
 
-var errNoWriter = errors.New("run statusgen, and name its output among the packages")
-
-func (m *Migrator) plan(c *code, f *analyze.Finding) (*writer, migration, error) {
-	write, err := c.writeAt(f.Pos, f.End)
-	if err != nil {
-		return nil, migration{}, err
-	}
-	w := closestWriter(m.writers, write.kind, c.Path)
-	if w == nil {
-		return nil, migration{}, fmt.Errorf("%s has no generated writer; %w", write.kind.Obj().Name(), errNoWriter)
-	}
-	if err := write.fits(w); err != nil {
-		return nil, migration{}, err
-	}
-	call, object := c.graph().argument(write.call, objectIndex)
-	if call == nil {
-		return nil, migration{}, errors.New("the call is never reached")
-	}
-	begins, err := c.beginsFor(object, write.kind)
-	if err != nil {
-		return nil, migration{}, err
-	}
-	if field := generationField(write.kind); m.usedGeneration[field] && !c.graph().stampsBefore(call, field) {
-		return nil, migration{}, errors.New("the writer always sets status.observedGeneration, and this code may not have set it here; " +
-			"set it before this write, and report failure in a condition")
-	}
-	return w, migration{finding: f, write: write, begins: begins}, nil
-}
+func noFix(why error) string { return "no automatic fix: " + why.Error() }

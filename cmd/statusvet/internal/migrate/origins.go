@@ -1,6 +1,8 @@
 package migrate
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"go/token"
 	"go/types"
@@ -8,176 +10,215 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 )
 
-// A search finds where an object can come from, and plans a Begin for each.
+// A search finds where an object can come from, and plans a Begin for each read.
 type search struct {
-	*code
+	*graph
 	kind    *types.Named
-	begins  []begin
-	visited map[ssa.Value]bool // the values that the object passes through
-	planned map[plannedOrigin]bool
+	visited map[ssa.Value]bool     // the values that the object passes through
 	leaving map[*ssa.Function]bool // the helpers that a Begin is being moved out of
+
+	begins  []begin
+	noPlace error // a read gets no Begin
+	unknown error // an origin is no read
+	built   ssa.Value
 }
 
-type plannedOrigin struct {
-	value  ssa.Value
-	copied ssa.Instruction
-}
-
-func (c *code) beginsFor(object ssa.Value, kind *types.Named) ([]begin, error) {
-	s := &search{code: c, kind: kind, visited: map[ssa.Value]bool{}, planned: map[plannedOrigin]bool{}, leaving: map[*ssa.Function]bool{}}
-	err := s.trace(object, nil)
-	return s.begins, err
-}
-
-// trace plans for every origin of object. If what is written is not object but
-// a copy of it, copied makes that copy.
-func (s *search) trace(object ssa.Value, copied ssa.Instruction) error {
-	sources := func(n node) []node {
-		if s.isCacheEntry(n.value) {
-			return nil
-		}
-		return s.graph().from[n]
+func (g *graph) search(kind *types.Named, objects ...ssa.Value) *search {
+	s := &search{graph: g, kind: kind, visited: map[ssa.Value]bool{}, leaving: map[*ssa.Function]bool{}}
+	var nodes []node
+	for _, object := range objects {
+		nodes = append(nodes, node{value: object})
 	}
-	nodes := reachable(node{value: object}, sources)
+	nodes = reachable(node{}, func(n node) []node {
+		if n == (node{}) {
+			return nodes
+		}
+		return s.before(n)
+	})[1:]
 	for _, n := range nodes {
 		s.visited[n.value] = true
 	}
 	for _, n := range nodes {
-		switch {
-		case len(sources(n)) > 0:
-		case n.value == nil:
-			return errUnknownOrigin("a variable that this package never sets")
-		case !s.planned[plannedOrigin{n.value, copied}]:
-			s.planned[plannedOrigin{n.value, copied}] = true
-			if err := s.plan(n.value, copied); err != nil {
-				return err
-			}
+		if n.value != nil {
+			s.plan(n.value)
+		} else if len(s.before(n)) == 0 {
+			s.unknown = cmp.Or(s.unknown, errUnknownOrigin("a variable that this module never sets"))
 		}
 	}
-	return nil
+	return s
+}
+
+// gap says why the write may still conflict once it is migrated, or is nil.
+func (s *search) gap() error { return cmp.Or(s.noPlace, s.unknown) }
+
+// before returns where the object was before it came to n. What Begin notes
+// goes along with a DeepCopy, so the search goes on to the original.
+func (s *search) before(n node) []node {
+	if s.isCacheEntry(n.value) {
+		return nil
+	}
+	if call, ok := n.value.(*ssa.Call); ok && library.IsDeepCopy(&call.Call) {
+		return []node{{value: library.Args(&call.Call)[0]}}
+	}
+	return s.from[n]
 }
 
 func errUnknownOrigin(what string) error {
-	return fmt.Errorf("the object comes from %s; call Begin straight after its read, and Apply here", what)
+	return fmt.Errorf("the object comes from %s; call Begin straight after its read", what)
 }
 
-func (s *search) plan(origin ssa.Value, copied ssa.Instruction) error {
-	if _, isNil := origin.(*ssa.Const); isNil {
-		return nil
+func (s *search) plan(v ssa.Value) {
+	if _, isNil := v.(*ssa.Const); isNil || !s.mayHoldKind(v.Type()) {
+		return // or another kind, which shares a helper with this one
 	}
-	if _, isInterface := origin.Type().Underlying().(*types.Interface); !isInterface && pointee(origin.Type()) != s.kind {
-		return nil // another kind, which shares a helper with this one
-	}
-	call, _ := producer(origin).(*ssa.Call)
-	shared := s.isCacheEntry(origin) || call != nil && isListerRead(call)
-	if copied != nil {
-		// The copy gets a Begin, so its status must be as it was read. Nobody
-		// should change a cache's object, so that is presumed unchanged unless seen.
-		uses := s.graph().statusUses(origin)
-		if !shared {
-			uses.changes = append(uses.changes, uses.unknown...)
-		}
-		if pos, ok := s.graph().firstBefore(uses.changes, copied); ok {
-			return fmt.Errorf("the object is copied at %s, when its status may have been changed at %s; change and write one and the same object",
-				s.place(copied.Pos()), s.place(pos))
-		}
-		// Begin catches the copy up with our last write. The original needs that
-		// too if the new status may be worked out from its own, or from another copy.
-		if !uses.touched && len(uses.copies) <= 1 && (call == nil || !library.IsDeepCopy(&call.Call)) && s.isRead(origin) {
-			return nil
-		}
-	}
-
-	switch {
-	case !s.isRead(origin):
-		return errUnknownOrigin(s.describe(origin))
-	case call != nil && library.IsDeepCopy(&call.Call):
-		if err := s.trace(call.Call.Args[0], call); err != nil {
-			return err
-		}
-		return s.beginAfterCopy(call)
-	case call != nil || shared:
-		return s.beginAfterResult(producer(origin), shared)
-	}
-	for _, read := range s.readsInto(origin) {
-		if err := s.beginAfterReadInto(read, objectOfGet); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// isRead reports whether v is, or is filled with, an object as it was stored,
-// or is a copy of an object.
-func (s *search) isRead(v ssa.Value) bool {
-	if call, ok := producer(v).(*ssa.Call); ok {
-		return library.IsDeepCopy(&call.Call) && !call.Call.IsInvoke() || isListerRead(call) || s.returnsStored(call)
-	}
+	call, _ := producer(v).(*ssa.Call)
 	_, isVariable := v.(*ssa.Alloc)
-	return s.isCacheEntry(v) || isVariable && len(s.readsInto(v)) > 0
+	var err error
+	switch {
+	case s.isCacheEntry(v), call != nil && library.ReadsCache(&call.Call):
+		err = s.beginAfterShared(v)
+	case call != nil && returnsStored(call):
+		err = s.beginAfterResult(call, false)
+	case isVariable && len(s.fills(v)) > 0:
+		for _, fill := range s.fills(v) {
+			// Apply can tell an object that a write's answer has filled from a stale one.
+			if request := library.Classify(fill.Common()); request.Verb.Reads() {
+				err = cmp.Or(err, s.beginAfterReadInto(fill, slices.Index(arguments(fill), request.Object)))
+			}
+		}
+	case len(s.before(node{value: v})) > 0:
+	case isVariable && pointee(v.Type()) == s.kind:
+		s.built = v
+		fallthrough
+	case !isEmptyList(v):
+		s.unknown = cmp.Or(s.unknown, errUnknownOrigin(s.describe(v)))
+	}
+	s.noPlace = cmp.Or(s.noPlace, err)
+}
+
+// mayHoldKind reports whether t may be the kind or a list of it, or point to one.
+func (s *search) mayHoldKind(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Interface:
+		return true
+	case *types.Pointer:
+		return s.mayHoldKind(u.Elem())
+	case *types.Slice:
+		return s.mayHoldKind(u.Elem())
+	}
+	return types.Identical(t, s.kind) || s.isList(t)
+}
+
+// isList reports whether t is the kind's list type, or points to it.
+func (s *search) isList(t types.Type) bool {
+	items, _, _ := types.LookupFieldOrMethod(t, true, nil, "Items")
+	return items != nil && types.Identical(items.Type(), types.NewSlice(s.kind))
+}
+
+func isEmptyList(v ssa.Value) bool {
+	_, ok := v.(*ssa.MakeSlice)
+	return ok
 }
 
 func (s *search) describe(origin ssa.Value) string {
-	pos := producer(origin).Pos()
-	switch origin := origin.(type) {
-	case *ssa.Parameter:
-		return "a caller of " + origin.Parent().Name() + " in another package"
-	case *ssa.UnOp:
-		pos = origin.X.Pos()
+	if param, ok := origin.(*ssa.Parameter); ok {
+		return "a caller of " + param.Parent().Name() + " that is out of view"
 	}
-	if pos == token.NoPos {
+	pos := producer(origin).Pos()
+	if pos == token.NoPos || s.codeOf[origin.Parent()] == nil {
 		return "a place that cannot be traced"
 	}
-	return s.place(pos) + ", which is not a plain Get"
+	return s.codeOf[origin.Parent()].place(pos) + ", which is not a read"
 }
 
-// In controller-runtime's Get, the object follows the context and the key.
-const objectOfGet = 2
-
-func (s *search) readsInto(object ssa.Value) []ssa.CallInstruction {
-	var reads []ssa.CallInstruction
-	for _, alias := range s.graph().aliases(object) {
+// fills returns the requests that decode the server's answer into object.
+func (s *search) fills(object ssa.Value) []ssa.CallInstruction {
+	var calls []ssa.CallInstruction
+	for _, alias := range s.aliases(object) {
 		for _, use := range *alias.Referrers() {
 			if call, ok := use.(*ssa.Call); ok {
-				if request := s.graph().ClientCall(call); request.Verb == library.Get && request.Object == alias {
-					reads = append(reads, call)
+				if request := library.Classify(&call.Call); request.InPlace && request.Object == alias && !request.Status && request.Verb != library.Delete {
+					calls = append(calls, call)
 				}
 			}
 		}
 	}
-	return reads
-}
-
-// isListerRead reports whether call returns one object of a cache.
-func isListerRead(call *ssa.Call) bool {
-	return library.ReadsCache(&call.Call) && !isList(call.Call.Signature().Results().At(0).Type())
-}
-
-func isList(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Slice)
-	return ok
+	return calls
 }
 
 // returnsStored reports whether call returns the API server's answer.
-func (s *search) returnsStored(call *ssa.Call) bool {
-	request := s.graph().ClientCall(call)
-	return !request.InPlace && !request.Status && !request.DryRun && slices.Contains([]library.Verb{library.Get, library.Create, library.Update, library.Patch}, request.Verb)
+func returnsStored(call *ssa.Call) bool {
+	request := library.Classify(&call.Call)
+	return !request.InPlace && !request.Status && !request.DryRun && request.Verb != library.None
 }
 
 // isCacheEntry reports whether v is asserted from what a store or a generic
-// lister returned, or from a copy of that.
+// lister returned, from what an event handler is given, or from a copy of that.
 func (s *search) isCacheEntry(v ssa.Value) bool {
 	assertion, ok := producer(v).(*ssa.TypeAssert)
-	return ok && s.isUntypedEntry(assertion.X)
+	if !ok {
+		return false
+	}
+	entry := assertion.X
+	if call, ok := entry.(*ssa.Call); ok && library.IsDeepCopy(&call.Call) && call.Call.IsInvoke() {
+		entry = call.Call.Value
+	}
+	if param, ok := entry.(*ssa.Parameter); ok {
+		return s.codeOf[param.Parent()].Flow.BorrowsCache(param.Parent())
+	}
+	call, ok := producer(entry).(*ssa.Call)
+	return ok && library.ReadsCache(&call.Call)
 }
 
-func (s *search) isUntypedEntry(v ssa.Value) bool {
-	call, ok := producer(v).(*ssa.Call)
-	if ok && library.IsDeepCopy(&call.Call) && call.Call.IsInvoke() {
-		return s.isUntypedEntry(call.Call.Value)
+// companions returns the other objects of the kind whose status the code on the
+// way looks at, as w in "latest.Status = w.Status". Begin catches the written
+// object up, which takes away the conflict that kept a stale one's status out.
+func (s *search) companions() []ssa.Value {
+	var onTheWay []*ssa.Function
+	for v := range s.visited {
+		if v != nil && s.codeOf[v.Parent()] != nil {
+			onTheWay = append(onTheWay, v.Parent())
+		}
 	}
-	return ok && isListerRead(call)
+	functions := reachable(nil, func(fn *ssa.Function) []*ssa.Function {
+		if fn == nil {
+			return onTheWay
+		}
+		next := []*ssa.Function{ir.Outermost(fn)}
+		for _, call := range s.callers[fn] {
+			next = append(next, call.Parent())
+		}
+		return next
+	})[1:]
+	slices.SortFunc(functions, func(a, b *ssa.Function) int { return cmp.Compare(a.String(), b.String()) })
+
+	var others []ssa.Value
+	for _, fn := range functions {
+		for instruction := range ir.Instructions(fn) {
+			if field, ok := instruction.(*ssa.FieldAddr); ok && pointee(field.X.Type()) == s.kind && fieldOf(field).Name() == "Status" && !s.visited[field.X] {
+				others = append(others, field.X)
+			}
+		}
+	}
+	return others
+}
+
+// beginsFor returns the search for a write's object, with its companions' Begins.
+// It fails where an Apply could store what the update would not have, or the reverse.
+func (g *graph) beginsFor(object ssa.Value, kind *types.Named) (*search, error) {
+	s := g.search(kind, object)
+	if s.built != nil && library.Kubernetes(kind.Obj().Pkg().Path()) {
+		// Only built-in kinds allow an update with no resourceVersion.
+		return nil, fmt.Errorf("the object is built at %s, and Apply needs one that was read", g.codeOf[s.built.Parent()].place(s.built.Pos()))
+	}
+	others := g.search(kind, s.companions()...)
+	if others.noPlace != nil && (s.noPlace == nil || s.noPlace.Error() != others.noPlace.Error()) {
+		return nil, errors.New("the status may be worked out from a second object, and " + others.noPlace.Error())
+	}
+	s.begins = append(s.begins, others.begins...)
+	return s, nil
 }

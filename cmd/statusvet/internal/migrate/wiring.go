@@ -3,10 +3,12 @@ package migrate
 import (
 	"fmt"
 	"go/ast"
+	"go/build"
 	"go/token"
 	"go/types"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -14,88 +16,186 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/tools/go/ast/inspector"
+	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
-	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
+	"github.com/statuskit/statuskit/internal/model/ir"
 )
 
-// A wiring gives the code of one package its writer for one kind.
-type wiring struct {
-	name    string
-	isField bool   // of the receiver; otherwise a package variable
-	manager string // an expression
-	edits   []edit.Edit
-	imports []edit.Import
-}
+const manualGeneration = "WithManualObservedGeneration"
 
-func (w *wiring) writerAt(at inspector.Cursor) string {
-	if !w.isField {
-		return w.name
+// wire adds the unit's one writer to fix, and returns how each site names it. A
+// new one is a package variable. A field would be nil where a test builds the
+// struct, and would forget its writes in a struct that lives for one pass.
+func (u *unit) wire(fix *edit.Fix, w *writer, sites []site, updates []*update) (writerAt func(site) string, err error) {
+	if made, ok := u.findCall(w, "NewWriter"); ok {
+		return u.reuse(fix, w, sites, made)
 	}
-	method, _, _ := enclosing[*ast.FuncDecl](at)
-	return method.Recv.List[0].Names[0].Name + "." + w.name
+	if u.hasPeers || len(u.programs) > 1 && u.programs[0].Name == "main" {
+		fix.Left = append(fix.Left, fmt.Sprintf("Several programs write the whole status of a %s, as before. If they set different parts, give each its own with %s.Owns.",
+			u.kind.Obj().Name(), w.Name))
+	}
+	manager := u.fieldManager(updates)
+	declare := func(name, qualifier string) string {
+		options := ""
+		if generationField(u.kind) != nil { // the code goes on deciding what it means
+			options = ", " + qualifier + manualGeneration + "()"
+		}
+		return fmt.Sprintf("// %s writes the status of every %s.\nvar %[1]s = %[3]sNewWriter(%s%s)", name, u.kind.Obj().Name(), qualifier, manager, options)
+	}
+
+	if home, ok := commonFile(sites); ok {
+		name := home.packageName(lowerFirst(u.kind.Obj().Name()) + "StatusWriter")
+		fix.Edits = append(fix.Edits, home.linesAfter(afterImports(home.file()), "\n"+declare(name, home.importOf(fix, w.Types)+".")))
+		return func(site) string { return name }, nil
+	}
+	// The generated package is the one place that all others can import.
+	generated := u.byTypes[w.Types]
+	if generated == nil {
+		return nil, fmt.Errorf("several packages need the writer, and %s is in another module; make one and pass it to them", w.Path)
+	}
+	name := generated.packageName("Shared")
+	file := freshName(strings.ToLower(name), func(file string) bool {
+		_, err := os.Lstat(filepath.Join(w.Dir, file+".go"))
+		return err == nil
+	})
+	fix.Edits = append(fix.Edits, edit.Edit{File: filepath.Join(w.Dir, file+".go"), Text: "package " + w.Name + "\n\n" + declare(name, "") + "\n"})
+	return func(s site) string { return s.importOf(fix, w.Types) + "." + name }, nil
 }
 
-// wire reuses the package's writer if it has one. Otherwise it adds a field to
-// the controller, provided that it can see every place that builds one, since
-// a missed place would compile and then panic. Otherwise it adds a variable.
-func (c *code) wire(w *writer, plans []migration) (*wiring, error) {
-	var sites []inspector.Cursor
-	for _, plan := range plans {
-		sites = append(sites, plan.write.at)
-		for _, b := range plan.begins {
-			sites = append(sites, b.read)
+// fieldManager returns the first that an update names, or else one that no other program has.
+func (u *unit) fieldManager(updates []*update) string {
+	if i := slices.IndexFunc(updates, func(u *update) bool { return u.manager != "" }); i >= 0 {
+		return updates[i].manager
+	}
+	name := strings.ToLower(u.kind.Obj().Name()) + "-controller"
+	if program := u.programs[0]; u.hasPeers {
+		within := path.Base(program.Path)
+		if program.Module != nil && program.Path != program.Module.Path {
+			within = strings.TrimPrefix(strings.TrimPrefix(program.Path, program.Module.Path+"/"), "cmd/")
+		}
+		name = strings.ReplaceAll(within, "/", "-") + "-" + name
+	}
+	return strconv.Quote(name)
+}
+
+// commonFile returns a site in a file that every build of the sites' package has, if they have only one package.
+func commonFile(sites []site) (site, bool) {
+	if slices.ContainsFunc(sites, func(s site) bool { return s.code != sites[0].code }) {
+		return site{}, false
+	}
+	nowhere := build.Context{GOOS: "none", GOARCH: "none"}
+	for _, s := range sites {
+		dir, name := filepath.Split(s.Fset.File(s.node().Pos()).Name())
+		if everywhere, _ := nowhere.MatchFile(dir, name); everywhere && !slices.ContainsFunc(s.file().Comments, isBuildConstraint) {
+			return s, true
 		}
 	}
-	controller := c.commonReceiver(sites)
-	if at, ok := c.findCall(w.pkg.Scope().Lookup("Owns")); ok {
-		return nil, fmt.Errorf("the writer at %s owns only part of the status; give this write's parts an owner, then call Begin and Apply",
-			c.place(at.Pos()))
-	}
-	if existing := c.existingWriter(w, controller); existing != nil {
-		return existing, nil
-	}
-	if at, ok := c.findCall(w.pkg.Scope().Lookup("NewWriter")); ok {
-		return nil, fmt.Errorf("the writer made at %s is out of reach; pass it here and to the read, then call Begin and Apply", c.place(at.Pos()))
-	}
-
-	wired := &wiring{manager: strconv.Quote(strings.ToLower(w.kind.Obj().Name()) + "-controller")}
-	if i := slices.IndexFunc(plans, func(plan migration) bool { return plan.write.manager != "" }); i >= 0 {
-		wired.manager = plans[i].write.manager
-	}
-	if literals := c.allLiterals(controller); len(literals) > 0 {
-		c.addField(wired, w, controller, literals)
-	} else {
-		c.addVariable(wired, w, sites[0])
-	}
-	return wired, nil
+	return site{}, false
 }
 
-func (c *code) findCall(function types.Object) (*ast.CallExpr, bool) {
-	for at := range c.root.Preorder((*ast.CallExpr)(nil)) {
-		if call := at.Node().(*ast.CallExpr); function != nil && typeutil.Callee(c.Info, call) == function {
-			return call, true
+func isBuildConstraint(group *ast.CommentGroup) bool {
+	return slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return strings.HasPrefix(c.Text, "//go:build") })
+}
+
+func afterImports(file *ast.File) token.Pos {
+	after := file.Name.End()
+	for _, decl := range file.Decls {
+		if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.IMPORT {
+			after = group.End()
 		}
 	}
-	return nil, false
+	return after
+}
+
+// reuse finds the writer that the program has: a field of the receiver, or a package variable.
+func (u *unit) reuse(fix *edit.Fix, w *writer, sites []site, made string) (writerAt func(site) string, err error) {
+	for _, option := range []string{"Owns", "OwnsAllExcept"} {
+		if at, ok := u.findCall(w, option); ok {
+			return nil, fmt.Errorf("the writer at %s owns only part of the status; give this write's parts an owner, then call Begin and Apply", at)
+		}
+	}
+	if _, manual := u.findCall(w, manualGeneration); !manual && u.assigns(generationField(u.kind)) {
+		return nil, fmt.Errorf("the writer made at %s always sets status.observedGeneration, and so would overrule the code; give it %s", made, manualGeneration)
+	}
+	if controller := commonReceiver(sites); controller != nil {
+		for field := range structOf(controller).Fields() {
+			if types.Identical(field.Type(), w.typ) {
+				return func(s site) string { return s.receiver().Name + "." + field.Name() }, nil
+			}
+		}
+	}
+	for _, c := range append(u.members(), u.byTypes[w.Types]) {
+		if c == nil {
+			continue
+		}
+		for _, name := range c.Types.Scope().Names() {
+			v, ok := c.Types.Scope().Lookup(name).(*types.Var)
+			if !ok || !types.Identical(v.Type(), w.typ) || slices.ContainsFunc(sites, func(s site) bool {
+				return s.code != c && (!v.Exported() || c.Name == "main" || slices.Contains(dependencies(c.Package), s.Package))
+			}) {
+				continue
+			}
+			return func(s site) string {
+				if s.code == c {
+					return name
+				}
+				return s.importOf(fix, c.Types) + "." + name
+			}, nil
+		}
+	}
+	return nil, fmt.Errorf("the writer made at %s is out of reach; pass it here and to the read, then call Begin and Apply", made)
+}
+
+// findCall returns where the unit's programs call a function of the writer's package.
+func (u *unit) findCall(w *writer, function string) (place string, ok bool) {
+	wanted := w.Types.Scope().Lookup(function)
+	for _, c := range u.members() {
+		for at := range c.root().Preorder((*ast.CallExpr)(nil)) {
+			if call := at.Node().(*ast.CallExpr); wanted != nil && typeutil.Callee(c.Info, call) == wanted && !ast.IsGenerated(site{c, at}.file()) {
+				return c.place(call.Pos()), true
+			}
+		}
+	}
+	return "", false
+}
+
+// generationField returns status.observedGeneration of kind, or nil.
+func generationField(kind *types.Named) *types.Var {
+	status, _, _ := types.LookupFieldOrMethod(kind, false, nil, "Status")
+	if status == nil {
+		return nil
+	}
+	object, _, _ := types.LookupFieldOrMethod(status.Type(), false, nil, "ObservedGeneration")
+	field, _ := object.(*types.Var)
+	return field
+}
+
+func (u *unit) assigns(field *types.Var) bool {
+	for _, c := range u.members() {
+		for _, fn := range c.functions() {
+			for instruction := range ir.Instructions(fn) {
+				if store, ok := instruction.(*ssa.Store); ok {
+					if address, ok := store.Addr.(*ssa.FieldAddr); ok && fieldOf(address) == field {
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
 }
 
 // commonReceiver returns the struct type whose methods hold all sites, or nil.
-func (c *code) commonReceiver(sites []inspector.Cursor) *types.Named {
+func commonReceiver(sites []site) *types.Named {
 	var common *types.Named
-	for _, site := range sites {
-		method, _, ok := enclosing[*ast.FuncDecl](site)
-		if !ok || method.Recv == nil || len(method.Recv.List[0].Names) == 0 {
+	for _, s := range sites {
+		name := s.receiver()
+		if name == nil {
 			return nil
 		}
-		name := method.Recv.List[0].Names[0]
-		pos := site.Node().Pos()
-		if _, visible := c.Types.Scope().Innermost(pos).LookupParent(name.Name, pos); visible == nil || visible != c.Info.Defs[name] {
-			return nil
-		}
-		receiver := pointee(c.Info.TypeOf(name))
+		receiver := pointee(s.Info.TypeOf(name))
 		if receiver == nil || common != nil && receiver != common {
 			return nil
 		}
@@ -104,153 +204,28 @@ func (c *code) commonReceiver(sites []inspector.Cursor) *types.Named {
 	return common
 }
 
-func (c *code) existingWriter(w *writer, controller *types.Named) *wiring {
-	if controller != nil {
-		for field := range structOf(controller).Fields() {
-			if types.Identical(field.Type(), w.typ) {
-				return &wiring{name: field.Name(), isField: true}
-			}
-		}
-	}
-	for _, name := range c.Types.Scope().Names() {
-		if v, ok := c.Types.Scope().Lookup(name).(*types.Var); ok && types.Identical(v.Type(), w.typ) {
-			return &wiring{name: name}
-		}
-	}
-	return nil
-}
-
-// allLiterals returns the literals that build a controller, or none if one
-// might be built in another way or in another place.
-func (c *code) allLiterals(controller *types.Named) []inspector.Cursor {
-	if controller == nil || controller.TypeArgs().Len() > 0 || c.builtElsewhere(controller.Obj()) {
+// receiver returns that of the method around s, unless it has no name there.
+func (s site) receiver() *ast.Ident {
+	method, _, ok := enclosing[*ast.FuncDecl](s.at)
+	if !ok || method.Recv == nil || len(method.Recv.List[0].Names) == 0 {
 		return nil
 	}
-	var literals []inspector.Cursor
-	for at := range c.root.Preorder((*ast.Ident)(nil), (*ast.CompositeLit)(nil)) {
-		switch n := at.Node().(type) {
-		case *ast.Ident:
-			_, pointer := at.Parent().Node().(*ast.StarExpr)
-			_, literal := at.Parent().Node().(*ast.CompositeLit)
-			if c.Info.Uses[n] == controller.Obj() && !pointer && !literal {
-				return nil
-			}
-		case *ast.CompositeLit:
-			if t := c.Info.TypeOf(n); t != controller && pointee(t) != controller || isBlankAssertion(at) {
-				continue
-			}
-			// Other packages cannot build a controller that needs an unexported field.
-			if !c.editable(at) || !slices.ContainsFunc(n.Elts, func(element ast.Expr) bool {
-				pair, ok := element.(*ast.KeyValueExpr)
-				return ok && (!controller.Obj().Exported() || !pair.Key.(*ast.Ident).IsExported())
-			}) {
-				return nil
-			}
-			literals = append(literals, at)
-		}
+	name, pos := method.Recv.List[0].Names[0], s.node().Pos()
+	if _, visible := s.Types.Scope().Innermost(pos).LookupParent(name.Name, pos); visible == nil || visible != s.Info.Defs[name] {
+		return nil
 	}
-	return literals
-}
-
-// isBlankAssertion recognises the literal in "var _ Reconciler = &T{}".
-func isBlankAssertion(at inspector.Cursor) bool {
-	spec, _, ok := enclosing[*ast.ValueSpec](at)
-	return ok && len(spec.Names) == 1 && spec.Names[0].Name == "_" && spec.Type != nil
-}
-
-// builtElsewhere searches the text of the importers, and of the files that were
-// not loaded: tests, and those for other build tags.
-func (c *code) builtElsewhere(controller *types.TypeName) bool {
-	name := regexp.QuoteMeta(controller.Name())
-	builds := regexp.MustCompile(`[^*\w]` + name + `\{|new\((\w+\.)?` + name + `\)|var \w+ (\w+\.)?` + name + `\b`)
-	for _, p := range c.all {
-		if p == c.Package || slices.Contains(p.Imports(), c.Package) {
-			if slices.ContainsFunc(c.otherFiles(p), builds.Match) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// otherFiles returns the text of the Go files in p's directory, except c's own.
-func (c *code) otherFiles(p *load.Package) [][]byte {
-	entries, _ := os.ReadDir(p.Dir) // go list has just read it
-	var texts [][]byte
-	for _, entry := range entries {
-		if name := filepath.Join(p.Dir, entry.Name()); strings.HasSuffix(name, ".go") && c.Text[name] == nil {
-			if text, err := os.ReadFile(name); err == nil {
-				texts = append(texts, text)
-			}
-		}
-	}
-	return texts
-}
-
-func (c *code) addField(wired *wiring, w *writer, controller *types.Named, literals []inspector.Cursor) {
-	wired.isField, wired.name = true, c.writerName(w)
-	declaration, _ := c.root.FindByPos(controller.Obj().Pos(), controller.Obj().Pos()+1)
-	spec, _, _ := enclosing[*ast.TypeSpec](declaration)
-	closing := spec.Type.End() - 1
-	wired.edits = append(wired.edits,
-		c.replace(closing, closing, fmt.Sprintf("\n%s *%s.Writer\n", wired.name, c.importOf(wired, w, declaration))))
-
-	for _, at := range literals {
-		literal := at.Node().(*ast.CompositeLit)
-		element := wired.name + ": " + c.newWriter(wired, w, at)
-		last := literal.Elts[len(literal.Elts)-1]
-		if c.Fset.Position(last.End()).Line == c.Fset.Position(literal.Rbrace).Line {
-			wired.edits = append(wired.edits, c.replace(last.End(), last.End(), ", "+element))
-		} else {
-			wired.edits = append(wired.edits, c.replace(literal.Rbrace, literal.Rbrace, element+",\n"))
-		}
-	}
-}
-
-func (c *code) addVariable(wired *wiring, w *writer, site inspector.Cursor) {
-	wired.name = c.writerName(w)
-	file, _, _ := enclosing[*ast.File](site)
-	after := file.Name.End()
-	for _, decl := range file.Decls {
-		if group, ok := decl.(*ast.GenDecl); ok && group.Tok == token.IMPORT {
-			after = group.End()
-		}
-	}
-	wired.edits = append(wired.edits, c.linesAfter(after, fmt.Sprintf("\n// %s writes the status of every %s.\nvar %[1]s = %[3]s",
-		wired.name, w.kind.Obj().Name(), c.newWriter(wired, w, site))))
-}
-
-func (c *code) newWriter(wired *wiring, w *writer, at inspector.Cursor) string {
-	return fmt.Sprintf("%s.NewWriter(%s)", c.importOf(wired, w, at), wired.manager)
-}
-
-// writerName returns a name that nothing in the package's directory has.
-func (c *code) writerName(w *writer) string {
-	texts := slices.AppendSeq(c.otherFiles(c.Package), maps.Values(c.Text))
-	name := freshName(lowerFirst(w.kind.Obj().Name())+"StatusWriter", func(name string) bool {
-		return c.writerNames[name] || slices.ContainsFunc(texts, regexp.MustCompile(`\b`+name+`\b`).Match)
-	})
-	c.writerNames[name] = true
 	return name
 }
 
-// importOf returns the name of the writer's package in the file around at.
-func (c *code) importOf(wired *wiring, w *writer, at inspector.Cursor) string {
-	file, _, _ := enclosing[*ast.File](at)
-	taken := names(file)
-	for _, spec := range file.Imports {
-		imported := c.Info.PkgNameOf(spec)
-		if imported.Imported() == w.pkg && token.IsIdentifier(imported.Name()) && imported.Name() != "_" {
-			return imported.Name()
-		}
-		taken[imported.Name()] = true
-	}
-	name := freshName(w.pkg.Name(), func(name string) bool { return taken[name] || c.Types.Scope().Lookup(name) != nil })
-	added := edit.Import{File: c.Fset.File(file.Pos()).Name(), Path: w.pkg.Path()}
-	if name != w.pkg.Name() {
-		added.Name = name
-	}
-	wired.imports = append(wired.imports, added)
+// packageName returns a name that nothing in the package's directory has.
+func (c *code) packageName(wanted string) string {
+	texts := slices.AppendSeq(slices.Collect(maps.Values(c.unloadedFiles())), maps.Values(c.Text))
+	name := freshName(wanted, func(name string) bool {
+		// The generated code's comments are prose, and it has no other builds.
+		return c.introduced[name] || c.Types.Scope().Lookup(name) != nil ||
+			!token.IsExported(name) && slices.ContainsFunc(texts, regexp.MustCompile(`\b`+name+`\b`).Match)
+	})
+	c.introduced[name] = true
 	return name
 }
 

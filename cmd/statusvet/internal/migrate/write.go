@@ -6,59 +6,96 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"strings"
+	"slices"
 
-	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/types/typeutil"
+	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
-// A write is a call of UpdateStatus or Status().Update.
-type write struct {
-	at     inspector.Cursor
+// An update is a call of UpdateStatus or Status().Update that can become an Apply.
+type update struct {
+	site
 	call   *ast.CallExpr
-	kind   *types.Named
 	method string // of the writer, to take its place
 
 	client     string
 	clientType types.Type
 	manager    string // an expression for its field manager, if it names one
+
+	// If the code has both the answer and what it sent, a copy is applied. It is declared before this.
+	copyBefore ast.Stmt
 }
 
-// In every form of write, the object follows the context.
+// In every form of update, the object follows the context.
 const objectIndex = 1
 
-func (c *code) writeAt(pos, end token.Pos) (*write, error) {
-	at, ok := c.root.FindByPos(pos, max(pos, end))
-	if !ok || !c.editable(at) {
-		return nil, errors.New("the file goes through cgo; call Begin and Apply by hand")
+// asUpdate fails if the writer cannot stand in for w.
+func (w *statusWrite) asUpdate(to *writer) (*update, error) {
+	if w.obstacle != nil {
+		return nil, w.obstacle
 	}
-	if statement, ok := at.Node().(*ast.ExprStmt); ok {
-		at = at.Child(statement.X)
+	if err := w.mayEdit(w.call.Pos()); err != nil {
+		return nil, err
 	}
-	call, at, _ := enclosing[*ast.CallExpr](at)
-	w := &write{at: at, call: call}
-	if call == nil || !w.findClient(c) {
-		return nil, errors.New("a helper makes the write; call Begin after the read, and have the helper call the same writer's Apply")
+	at, _ := w.expressionAt(w.call.Common().Pos())
+	u := &update{site: at}
+	if u.call, _ = at.node().(*ast.CallExpr); u.call == nil || !u.findClient() {
+		return nil, errors.New("the call is not of the form Status().Update or UpdateStatus; spell it so")
 	}
-	if w.kind = pointee(c.Info.TypeOf(call.Args[objectIndex])); w.kind == nil {
-		return nil, errors.New("this write serves any kind, and a writer serves one; call each kind's Begin and Apply in the callers")
+	if pointee(u.Info.TypeOf(u.call.Args[objectIndex])) == nil {
+		return nil, errors.New("this write serves any kind, and a writer serves one; call each kind's Begin and Apply in the callers, or use statusgen -quiet")
 	}
-	if !isVariable(call.Args[objectIndex]) {
-		return nil, errors.New("the object is not in a variable; put it in one, straight after the read")
-	}
-	for _, option := range call.Args[objectIndex+1:] {
-		if call.Ellipsis.IsValid() || !w.takeOption(c, option) {
+	for _, option := range u.call.Args[objectIndex+1:] {
+		if u.call.Ellipsis.IsValid() || !u.takeOption(option) {
 			return nil, errors.New("the write has options, and Apply takes none; drop them if they can go")
 		}
 	}
-	return w, nil
+	if u.method == "ApplyTyped" && w.keepsBoth(u) {
+		var ok bool
+		if u.copyBefore, ok = statementAround(at.at); !ok {
+			return nil, errors.New("the code keeps both the object and the answer; assign the answer in a statement of its own")
+		}
+	}
+	return u, u.fits(to)
+}
+
+// keepsBoth reports whether the code could tell the answer from the object that it sent.
+func (w *statusWrite) keepsBoth(u *update) bool {
+	answer, sent := ir.ResultOf(w.call, 0), library.Classify(w.call.Common()).Object
+	if answer == nil || u.answerIsDropped() {
+		return false
+	}
+	copied, ok := sent.(*ssa.Call)
+	return !ok || !library.IsDeepCopy(&copied.Call) || !isVariable(u.call.Args[objectIndex]) ||
+		slices.ContainsFunc(*sent.Referrers(), func(use ssa.Instruction) bool {
+			_, stored := use.(*ssa.Store)
+			return stored || use != w.call && w.Flow.Reaches(w.call, use)
+		})
+}
+
+// answerIsDropped reports whether the answer goes nowhere, or back into the variable that was sent.
+func (u *update) answerIsDropped() bool {
+	switch parent := u.at.Parent().Node().(type) {
+	case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
+		return true
+	case *ast.AssignStmt:
+		first := u.text(parent.Lhs[0])
+		return first == "_" || first == u.text(u.call.Args[objectIndex]) && !u.declares(parent.Lhs[0])
+	}
+	return false
+}
+
+func (u *update) declares(e ast.Expr) bool {
+	name, ok := e.(*ast.Ident)
+	return ok && u.Info.Defs[name] != nil
 }
 
 // takeOption reports whether an option sets nothing, or just a constant field
 // manager, which the writer can take over.
-func (w *write) takeOption(c *code, option ast.Expr) bool {
+func (u *update) takeOption(option ast.Expr) bool {
 	if address, ok := option.(*ast.UnaryExpr); ok {
 		option = address.X
 	}
@@ -68,52 +105,48 @@ func (w *write) takeOption(c *code, option ast.Expr) bool {
 		if len(o.Elts) == 0 {
 			return true
 		}
-		if pair, ok := o.Elts[0].(*ast.KeyValueExpr); ok && len(o.Elts) == 1 && c.text(pair.Key) == "FieldManager" {
+		if pair, ok := o.Elts[0].(*ast.KeyValueExpr); ok && len(o.Elts) == 1 && u.text(pair.Key) == "FieldManager" {
 			manager = pair.Value
 		}
 	case *ast.CallExpr:
-		if named, ok := types.Unalias(c.Info.TypeOf(o)).(*types.Named); ok && named.Obj().Name() == "FieldOwner" && len(o.Args) == 1 {
+		if named, ok := types.Unalias(u.Info.TypeOf(o)).(*types.Named); ok && named.Obj().Name() == "FieldOwner" && len(o.Args) == 1 {
 			manager = o.Args[0]
 		}
 	}
-	value := c.Info.Types[manager].Value
-	if value == nil {
-		return false
+	value := u.Info.Types[manager].Value
+	if value != nil {
+		u.manager = value.ExactString()
 	}
-	w.manager = value.ExactString()
-	if name, ok := manager.(*ast.Ident); ok && c.Info.Uses[name].Parent() == c.Types.Scope() {
-		w.manager = name.Name
-	}
-	return true
+	return value != nil
 }
 
-func (w *write) findClient(c *code) bool {
-	method, ok := ast.Unparen(w.call.Fun).(*ast.SelectorExpr)
-	if !ok || len(w.call.Args) <= objectIndex {
+func (u *update) findClient() bool {
+	method, ok := ast.Unparen(u.call.Fun).(*ast.SelectorExpr)
+	if !ok || len(u.call.Args) <= objectIndex {
 		return false
 	}
-	if results, ok := c.Info.TypeOf(w.call).(*types.Tuple); ok && results.Len() == 2 && method.Sel.Name == "UpdateStatus" {
-		w.method, w.client, w.clientType = "ApplyTyped", c.text(method.X), c.Info.TypeOf(method.X)
+	if results, ok := u.Info.TypeOf(u.call).(*types.Tuple); ok && results.Len() == 2 && method.Sel.Name == "UpdateStatus" {
+		u.method, u.client, u.clientType = "ApplyTyped", u.text(method.X), u.Info.TypeOf(method.X)
 		return true
 	}
 
 	status, ok := ast.Unparen(method.X).(*ast.CallExpr)
-	if !ok || method.Sel.Name != "Update" || !inControllerRuntime(typeutil.Callee(c.Info, w.call)) {
+	if !ok || method.Sel.Name != "Update" {
 		return false
 	}
 	accessor, ok := ast.Unparen(status.Fun).(*ast.SelectorExpr)
-	if !ok || c.Info.Selections[accessor] == nil {
+	if !ok || u.Info.Selections[accessor] == nil {
 		return false
 	}
-	w.method, w.client, w.clientType = "Apply", c.text(accessor.X), c.Info.TypeOf(accessor.X)
+	u.method, u.client, u.clientType = "Apply", u.text(accessor.X), u.Info.TypeOf(accessor.X)
 	// For r.Status() with an embedded client, name the client: r.Client.
-	path := c.Info.Selections[accessor].Index()
+	path := u.Info.Selections[accessor].Index()
 	for _, index := range path[:len(path)-1] {
-		field := structOf(w.clientType).Field(index)
-		if !field.Exported() && field.Pkg() != c.Types {
+		field := structOf(u.clientType).Field(index)
+		if !field.Exported() && field.Pkg() != u.Types {
 			break
 		}
-		w.client, w.clientType = w.client+"."+field.Name(), field.Type()
+		u.client, u.clientType = u.client+"."+field.Name(), field.Type()
 	}
 	return true
 }
@@ -127,46 +160,37 @@ func structOf(t types.Type) *types.Struct {
 	return s
 }
 
-func inControllerRuntime(object types.Object) bool {
-	return object != nil && object.Pkg() != nil && strings.Contains(object.Pkg().Path(), "sigs.k8s.io/controller-runtime/")
-}
-
-// fits reports why the writer cannot stand in for w.
-func (w *write) fits(to *writer) error {
-	want := to.parameter(w.method, 1)
+func (u *update) fits(to *writer) error {
+	want := to.parameter(u.method, 1)
 	if want == nil {
-		return fmt.Errorf("%s.Writer has no %s; run statusgen with -client=both", to.pkg.Name(), w.method)
+		return fmt.Errorf("%s.Writer has no %s; run statusgen with -client=both", to.Name, u.method)
 	}
-	if !types.AssignableTo(w.clientType, want) {
+	if !types.AssignableTo(u.clientType, want) {
 		return fmt.Errorf("%s takes a %s, which this client is not; widen the client's type",
-			w.method, types.TypeString(want, (*types.Package).Name))
+			u.method, types.TypeString(want, (*types.Package).Name))
 	}
 	return nil
 }
 
 // edits turns the call into an Apply. UpdateStatus also returned the stored
 // object, for which the applied one stands in: Apply brings it up to date.
-func (w *write) edits(c *code, wired *wiring) []edit.Edit {
-	object := c.text(w.call.Args[objectIndex])
-	apply := fmt.Sprintf("%s.%s(%s, %s, %s)", wired.writerAt(w.at), w.method, c.text(w.call.Args[0]), w.client, object)
+func (u *update) edits(writer string) []edit.Edit {
+	sent := u.call.Args[objectIndex]
+	object := u.text(sent)
 	var edits []edit.Edit
-	if w.method == "ApplyTyped" {
-		switch parent := w.at.Parent().Node().(type) {
-		case *ast.ExprStmt, *ast.DeferStmt, *ast.GoStmt:
-		case *ast.AssignStmt:
-			if first := c.text(parent.Lhs[0]); first == "_" || first == object && !c.declares(parent.Lhs[0]) {
-				edits = append(edits, c.replace(parent.Lhs[0].Pos(), parent.Lhs[1].Pos(), ""))
-			} else {
-				apply = object + ", " + apply
-			}
-		default:
-			apply = object + ", " + apply
+	if u.copyBefore != nil {
+		original := object
+		if address, ok := sent.(*ast.UnaryExpr); ok && address.Op == token.AND {
+			original = u.text(address.X)
 		}
+		object = u.localName("applied", u.at)
+		edits = append(edits, u.insert(u.copyBefore.Pos(), fmt.Sprintf("%s := %s.DeepCopy()\n", object, original)))
 	}
-	return append(edits, c.replace(w.call.Pos(), w.call.End(), apply))
-}
-
-func (c *code) declares(e ast.Expr) bool {
-	name, ok := e.(*ast.Ident)
-	return ok && c.Info.Defs[name] != nil
+	apply := fmt.Sprintf("%s.%s(%s, %s, %s)", writer, u.method, u.text(u.call.Args[0]), u.client, object)
+	if u.method == "ApplyTyped" && !u.answerIsDropped() {
+		apply = object + ", " + apply
+	} else if assignment, ok := u.at.Parent().Node().(*ast.AssignStmt); ok && u.method == "ApplyTyped" {
+		edits = append(edits, u.replace(assignment.Lhs[0].Pos(), assignment.Lhs[1].Pos(), ""))
+	}
+	return append(edits, u.replace(u.call.Pos(), u.call.End(), apply))
 }

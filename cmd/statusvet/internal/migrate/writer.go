@@ -2,17 +2,22 @@ package migrate
 
 import (
 	"cmp"
+	"fmt"
 	"go/ast"
 	"go/types"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
+	"github.com/statuskit/statuskit/internal/record"
 )
 
 // A writer is a package that statusgen has generated for one kind.
 type writer struct {
-	pkg  *types.Package
+	*load.Package
 	typ  types.Type // *Writer
 	kind *types.Named
 }
@@ -20,10 +25,10 @@ type writer struct {
 // writerIn returns nil unless source is a writer.
 func writerIn(source *load.Source) *writer {
 	named, ok := source.Types.Scope().Lookup("Writer").(*types.TypeName)
-	if !ok || !slices.ContainsFunc(source.Files, madeByStatusgen) {
+	if !ok {
 		return nil
 	}
-	w := &writer{pkg: source.Types, typ: types.NewPointer(named.Type())}
+	w := &writer{Package: source.Package, typ: types.NewPointer(named.Type())}
 	if w.kind = pointee(w.parameter("Begin", 0)); w.kind == nil {
 		return nil
 	}
@@ -43,7 +48,7 @@ func madeByStatusgen(file *ast.File) bool {
 
 // parameter returns the type of a method's parameter, or nil if there is none.
 func (w *writer) parameter(method string, index int) types.Type {
-	object, _, _ := types.LookupFieldOrMethod(w.typ, false, w.pkg, method)
+	object, _, _ := types.LookupFieldOrMethod(w.typ, false, w.Types, method)
 	if fn, ok := object.(*types.Func); ok && index < fn.Signature().Params().Len() {
 		return fn.Signature().Params().At(index).Type()
 	}
@@ -53,13 +58,32 @@ func (w *writer) parameter(method string, index int) types.Type {
 // closestWriter returns the writer for kind that is nearest to the package at
 // path, or nil.
 func closestWriter(writers []*writer, kind *types.Named, path string) *writer {
-	writers = slices.DeleteFunc(slices.Clone(writers), func(w *writer) bool { return !types.Identical(w.kind, kind) })
-	if len(writers) == 0 {
+	byPackage := map[*load.Package]*writer{}
+	for _, w := range writers {
+		if types.Identical(w.kind, kind) {
+			byPackage[w.Package] = w
+		}
+	}
+	if len(byPackage) == 0 {
 		return nil
 	}
-	return slices.MinFunc(writers, func(a, b *writer) int {
-		return cmp.Or(sharedElements(b.pkg.Path(), path)-sharedElements(a.pkg.Path(), path), cmp.Compare(a.pkg.Path(), b.pkg.Path()))
+	return byPackage[closest(slices.Collect(maps.Keys(byPackage)), path)]
+}
+
+func closest(packages []*load.Package, path string) *load.Package {
+	return slices.MinFunc(packages, func(a, b *load.Package) int {
+		return cmp.Or(sharedElements(b.Path, path)-sharedElements(a.Path, path), cmp.Compare(a.Path, b.Path))
 	})
+}
+
+// isOutput reports whether a package lies in a directory that statusgen writes to.
+func isOutput(p *load.Package) bool {
+	_, err := os.Stat(filepath.Join(filepath.Dir(p.Dir), filepath.FromSlash(record.File)))
+	return err == nil
+}
+
+func errBroken(p *load.Package) error {
+	return fmt.Errorf("the generated code does not compile; run statusgen again, and go mod tidy: %w", p.Errors[0])
 }
 
 func sharedElements(a, b string) int {

@@ -1,6 +1,8 @@
 package output
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"go/token"
 	"io"
 	"net/url"
@@ -56,11 +58,12 @@ type (
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
-		RuleID    string          `json:"ruleId"`
-		RuleIndex int             `json:"ruleIndex"`
-		Level     string          `json:"level"`
-		Message   sarifText       `json:"message"`
-		Locations []sarifLocation `json:"locations"`
+		RuleID       string            `json:"ruleId"`
+		RuleIndex    int               `json:"ruleIndex"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
 	}
 	sarifLocation struct {
 		Physical sarifPhysical `json:"physicalLocation"`
@@ -108,20 +111,26 @@ func SARIF(w io.Writer, result *analyze.Result, rules []*analysis.Analyzer, root
 		})
 	}
 
-	lines := sourceLines{}
+	lines, seen := sourceLines{}, map[string]int{}
 	for _, f := range result.Findings {
 		level := "warning"
 		if f.Category == "strict" {
 			level = "note"
 		}
 		start, end := f.Position(), f.EndPosition()
+		// A finding stays the same one when lines move or its message is reworded.
+		artifact := artifactOf(root, start.Filename)
+		line, _ := lines.at(start.Filename, start.Line)
+		hash := fmt.Sprintf("%.16x", sha256.Sum256([]byte(f.Rule+" "+artifact.URI+" "+strings.Join(strings.Fields(line), " "))))
+		seen[hash]++
 		run.Results = append(run.Results, sarifResult{
-			RuleID:    f.Rule,
-			RuleIndex: slices.IndexFunc(rules, func(rule *analysis.Analyzer) bool { return rule.Name == f.Rule }),
-			Level:     level,
-			Message:   sarifText{Text: strings.TrimSpace(f.Message + "\n" + f.Note)},
+			Fingerprints: map[string]string{"primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, seen[hash])},
+			RuleID:       f.Rule,
+			RuleIndex:    slices.IndexFunc(rules, func(rule *analysis.Analyzer) bool { return rule.Name == f.Rule }),
+			Level:        level,
+			Message:      sarifText{Text: strings.TrimSpace(f.Message + "\n" + f.Note)},
 			Locations: []sarifLocation{{sarifPhysical{
-				Artifact: artifactOf(root, start.Filename),
+				Artifact: artifact,
 				Region:   sarifRegion{start.Line, lines.utf16Column(start), end.Line, lines.utf16Column(end)},
 			}}},
 		})

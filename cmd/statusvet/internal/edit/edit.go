@@ -35,6 +35,15 @@ type Fix struct {
 	Left    []string // what a person has to do after it
 }
 
+// Add adds those of the edits that the fix lacks.
+func (f *Fix) Add(edits ...Edit) {
+	for _, e := range edits {
+		if !slices.Contains(f.Edits, e) {
+			f.Edits = append(f.Edits, e)
+		}
+	}
+}
+
 // A Base is the code that fixes refer to.
 type Base struct {
 	Text         map[string][]byte // by file

@@ -23,11 +23,12 @@ type begin struct {
 	each   string // for a slice, a format that gives the pointer to an item
 	shared bool   // the object is a cache's own, and must be copied first
 
-	after   token.Pos
-	returns *ast.ReturnStmt // if the read is all of this statement, which is then taken apart
+	after       token.Pos
+	returns     *ast.ReturnStmt // if the read is all of this statement, which is then taken apart
+	hoistBefore ast.Stmt        // if the read is a copy that is in no variable yet: where to declare one
 }
 
-func (b begin) edit(writer string) edit.Edit {
+func (b begin) edits(writer string) []edit.Edit {
 	object, lines := b.object, ""
 	if b.each != "" {
 		object = fmt.Sprintf(b.each, b.object+"["+b.index()+"]")
@@ -38,10 +39,13 @@ func (b begin) edit(writer string) edit.Edit {
 	if lines += fmt.Sprintf("%s.Begin(%s)", writer, object); b.each != "" {
 		lines = fmt.Sprintf("for %s := range %s {\n%s\n}", b.index(), b.object, lines)
 	}
-	if b.returns != nil {
-		return b.replace(b.returns.Pos(), b.returns.End(), fmt.Sprintf("if err := %s; err != nil {\nreturn err\n}\n%s\nreturn nil", b.text(b.at.Node()), lines))
+	switch read := b.node(); {
+	case b.returns != nil:
+		return []edit.Edit{b.replace(b.returns.Pos(), b.returns.End(), fmt.Sprintf("if err := %s; err != nil {\nreturn err\n}\n%s\nreturn nil", b.text(read), lines))}
+	case b.hoistBefore != nil:
+		return []edit.Edit{b.insert(b.hoistBefore.Pos(), fmt.Sprintf("%s := %s\n%s\n", object, b.text(read), lines)), b.replace(read.Pos(), read.End(), object)}
 	}
-	return b.linesAfter(b.after, lines)
+	return []edit.Edit{b.linesAfter(b.after, lines)}
 }
 
 func (b begin) index() string {
@@ -97,20 +101,35 @@ func (s *search) beginAfterShared(object ssa.Value) error {
 				continue
 			}
 		case *ssa.Call:
-			if at, err := s.siteOf(use); err == nil && library.IsDeepCopy(&use.Call) {
-				if _, ok := s.beginOf(at, firstOf(targets(at.at))); ok {
-					copies = append(copies, use)
-					continue
-				}
+			if library.IsDeepCopy(&use.Call) {
+				copies = append(copies, use)
+				continue
 			}
 		}
 		return s.beginAfterResult(producer(object), true)
 	}
 	for _, copied := range copies {
-		if err := s.beginAfterResult(copied, false); err != nil {
-			return err
+		if err := s.beginAfterCopy(copied); err != nil {
+			return s.beginAfterResult(producer(object), true)
 		}
 	}
+	return nil
+}
+
+// beginAfterCopy gives a copy that is an operand a variable, unless that could change whether it is made.
+func (s *search) beginAfterCopy(copied *ssa.Call) error {
+	at, err := s.siteOf(copied)
+	if err != nil {
+		return err
+	}
+	if len(targets(at.at)) > 0 {
+		return s.beginAfterResult(copied, false)
+	}
+	statement, ok := statementAround(at.at)
+	if !ok || pointee(copied.Type()) != s.kind {
+		return s.errNoPlace(copied)
+	}
+	s.begins = append(s.begins, begin{site: at, object: at.localName(lowerFirst(s.kind.Obj().Name()) + "Copy"), hoistBefore: statement})
 	return nil
 }
 
@@ -237,8 +256,13 @@ func (s *search) handsOn(read ssa.Instruction, object ssa.Value) (returned, only
 	if object.Referrers() == nil {
 		return false, false
 	}
-	only = true
-	if _, isParam := object.(*ssa.Parameter); !isParam && producer(object) != read.(ssa.Value) {
+	// Callers could not tell a nil that is no failure from an object.
+	flow := s.codeOf[read.Parent()].Flow
+	_, isParam := object.(*ssa.Parameter)
+	only = isParam || !slices.ContainsFunc(flow.Exits(read.Parent()), func(exit *ssa.Return) bool {
+		return len(exit.Results) == 0 || library.Unwrap(exit.Results[0]) != object
+	})
+	if !isParam && producer(object) != read.(ssa.Value) {
 		if _, isLocal := object.(*ssa.Alloc); !isLocal {
 			return false, false // it has other names
 		}
@@ -252,7 +276,7 @@ func (s *search) handsOn(read ssa.Instruction, object ssa.Value) (returned, only
 				returned = returned || use.Results[0] == v
 			case *ssa.BinOp, *ssa.DebugRef:
 			case *ssa.Call:
-				only = only && (use == read || !s.codeOf[read.Parent()].Flow.Reaches(read, use))
+				only = only && (use == read || !flow.Reaches(read, use))
 			default:
 				only = false
 			}

@@ -35,11 +35,13 @@ type code struct {
 	asked         bool // the patterns match it
 	root          func() inspector.Cursor
 
-	introduced map[string]bool // the names that fixes declare
+	// The names that fixes declare: in the package, and for the expression at a position.
+	introduced map[string]bool
+	locals     map[token.Pos]string
 }
 
 func newCode(unit *analyze.Unit, asked bool) *code {
-	c := &code{Source: unit.Source, settings: unit.Settings, asked: asked, introduced: map[string]bool{}}
+	c := &code{Source: unit.Source, settings: unit.Settings, asked: asked, introduced: map[string]bool{}, locals: map[token.Pos]string{}}
 	c.root = sync.OnceValue(func() inspector.Cursor { return inspector.New(c.Files).Root() })
 	if unit.Model != nil {
 		c.Flow, c.Effects, c.supportsTests = unit.Model.Flow, unit.Model.Effects, unit.Model.SupportsTests
@@ -93,7 +95,7 @@ func (c *code) expressionAt(pos token.Pos) (site, bool) {
 // at cursor can be worked out instead, with the same result.
 func statementAround(at inspector.Cursor) (ast.Stmt, bool) {
 	statement, cursor, ok := enclosing[ast.Stmt](at)
-	if !ok || !isSimple(statement) || at.Parent().Node() != statement {
+	if logic, _, conditional := enclosing[*ast.BinaryExpr](at); !ok || !isSimple(statement) || conditional && logic.Pos() >= statement.Pos() {
 		return nil, false
 	}
 	if parent, isIf := cursor.Parent().Node().(*ast.IfStmt); isIf && parent.Init == statement {
@@ -196,16 +198,20 @@ func names(node ast.Node) map[string]bool {
 	return all
 }
 
-// localName returns a name for a new variable in the function around at.
-func (c *code) localName(wanted string, at inspector.Cursor) string {
+// localName returns a name for a new variable in the function around s, the same each time.
+func (s site) localName(wanted string) string {
 	var outermost ast.Node
-	for around := range at.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
+	for around := range s.at.Enclosing((*ast.FuncDecl)(nil), (*ast.FuncLit)(nil)) {
 		outermost = around.Node()
 	}
-	taken, scope := names(outermost), fmt.Sprint(outermost.Pos(), ":")
-	name := freshName(wanted, func(name string) bool { return taken[name] || c.introduced[scope+name] })
-	c.introduced[scope+name] = true
-	return name
+	taken := names(outermost)
+	for pos, name := range s.locals {
+		taken[name] = taken[name] || outermost.Pos() <= pos && pos < outermost.End()
+	}
+	if s.locals[s.node().Pos()] == "" {
+		s.locals[s.node().Pos()] = freshName(wanted, func(name string) bool { return taken[name] })
+	}
+	return s.locals[s.node().Pos()]
 }
 
 // importOf returns the name of a package in the site's file, and has fix import it if need be.

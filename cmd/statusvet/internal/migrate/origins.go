@@ -167,11 +167,18 @@ func (s *search) isCacheEntry(v ssa.Value) bool {
 	if call, ok := entry.(*ssa.Call); ok && library.IsDeepCopy(&call.Call) && call.Call.IsInvoke() {
 		entry = call.Call.Value
 	}
-	if param, ok := entry.(*ssa.Parameter); ok {
-		return s.codeOf[param.Parent()].Flow.BorrowsCache(param.Parent())
-	}
-	call, ok := producer(entry).(*ssa.Call)
-	return ok && library.ReadsCache(&call.Call)
+	// It may come through helpers, as long as none knew its type and so could change it.
+	sources := s.sources(entry)
+	return len(sources) > 0 && !slices.ContainsFunc(sources, func(source ssa.Value) bool {
+		if !types.IsInterface(source.Type()) {
+			return true
+		}
+		if param, ok := source.(*ssa.Parameter); ok && s.codeOf[param.Parent()].Flow.BorrowsCache(param.Parent()) {
+			return false
+		}
+		call, ok := producer(source).(*ssa.Call)
+		return len(s.from[node{value: source}]) == 0 && (!ok || !library.ReadsCache(&call.Call))
+	})
 }
 
 // companions returns the other objects of the kind whose status the code on the

@@ -114,7 +114,7 @@ func (c *code) wireManager(fix *edit.Fix, call ssa.CallInstruction, quiet *load.
 	}
 	variable, lines := c.text(options), ""
 	if !isVariable(options) {
-		variable = c.localName("options", at.at)
+		variable = at.localName("options")
 		lines = variable + " := " + c.text(options) + "\n"
 		fix.Edits = append(fix.Edits, c.replace(options.Pos(), options.End(), variable))
 	}

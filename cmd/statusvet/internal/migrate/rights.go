@@ -75,12 +75,8 @@ func grant(fix *edit.Fix, markers []rbacMarker, isResource func(string) bool, ve
 			return false
 		}
 		// One edit for each verb, so that fixes which share a marker add it once.
-		if e := markers[editable].insert(markers[editable].verbsEnd, ";"+verb); !slices.Contains(fix.Edits, e) {
-			fix.Edits = append(fix.Edits, e)
-		}
-		if left := "Generate the role again, as an rbac marker has a new verb."; !slices.Contains(fix.Left, left) {
-			fix.Left = append(fix.Left, left)
-		}
+		fix.Add(markers[editable].insert(markers[editable].verbsEnd, ";"+verb))
+		fix.Left = append(fix.Left, "Generate the role again, as an rbac marker has a new verb.")
 	}
 	return true
 }

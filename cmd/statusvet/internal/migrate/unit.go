@@ -138,12 +138,10 @@ func (g *Migrator) plan(u *unit, isReported func(*statusWrite) bool) (fix *edit.
 		return nil, nil, err
 	}
 	for _, b := range begins {
-		if e := b.edit(writerAt(b.site)); !slices.Contains(fix.Edits, e) {
-			fix.Edits = append(fix.Edits, e)
-		}
+		fix.Add(b.edits(writerAt(b.site))...)
 	}
 	for _, update := range updates {
-		fix.Edits = append(fix.Edits, update.edits(writerAt(update.site))...)
+		fix.Add(update.edits(writerAt(update.site))...)
 	}
 	u.grantWriter(fix, updates)
 	u.addGenerateLine(fix, w.Package)

@@ -183,7 +183,7 @@ func (u *update) edits(writer string) []edit.Edit {
 		if address, ok := sent.(*ast.UnaryExpr); ok && address.Op == token.AND {
 			original = u.text(address.X)
 		}
-		object = u.localName("applied", u.at)
+		object = u.localName("applied")
 		edits = append(edits, u.insert(u.copyBefore.Pos(), fmt.Sprintf("%s := %s.DeepCopy()\n", object, original)))
 	}
 	apply := fmt.Sprintf("%s.%s(%s, %s, %s)", writer, u.method, u.text(u.call.Args[0]), u.client, object)

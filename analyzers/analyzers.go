@@ -16,10 +16,12 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/analyzers/loststatus"
 	"github.com/statuskit/statuskit/analyzers/lostupdate"
+	"github.com/statuskit/statuskit/analyzers/observedgeneration"
 	"github.com/statuskit/statuskit/analyzers/staleretry"
 	"github.com/statuskit/statuskit/analyzers/stuckcondition"
 	"github.com/statuskit/statuskit/analyzers/transitiontime"
 	"github.com/statuskit/statuskit/analyzers/unguardedupdate"
+	"github.com/statuskit/statuskit/analyzers/unlockedpatch"
 	"github.com/statuskit/statuskit/analyzers/unsafeapply"
 	"github.com/statuskit/statuskit/internal/model/library"
 )
@@ -35,10 +37,12 @@ var rules = []*analysis.Analyzer{
 	falseoutage.Analyzer,
 	loststatus.Analyzer,
 	lostupdate.Analyzer,
+	observedgeneration.Analyzer,
 	staleretry.Analyzer,
 	stuckcondition.Analyzer,
 	transitiontime.Analyzer,
 	unguardedupdate.Analyzer,
+	unlockedpatch.Analyzer,
 	unsafeapply.Analyzer,
 }
 

@@ -7,3 +7,5 @@ import (
 )
 
 func TestFixtures(t *testing.T) { vettest.Run(t, Analyzer) }
+
+func TestFixes(t *testing.T) { vettest.Fixes(t, Analyzer) }

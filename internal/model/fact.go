@@ -11,12 +11,13 @@ import (
 	"github.com/statuskit/statuskit/internal/model/conflict"
 	"github.com/statuskit/statuskit/internal/model/effect"
 	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/object"
 	"github.com/statuskit/statuskit/internal/model/pathcond"
 	"github.com/statuskit/statuskit/internal/model/schema"
 )
 
-// A fact is all that other packages learn of a function, a type or a field. An
-// empty one on a package says that its source is analysed, and so is its importers'.
+// A fact is all that other packages learn of a function, a type or a field. One
+// on a package says that its source is analysed, and so is its importers'.
 //
 // Under go vet, facts come from direct imports only. So a fact is self-contained,
 // and holds positions as text.
@@ -30,6 +31,8 @@ type fact struct {
 	// Handled means that the package handles the conflict at each call of this interface method.
 	Handled bool
 	Markers schema.Markers
+	// Stamps, on a package, has those of the package and of all that it imports.
+	Stamps object.Stamps
 }
 
 func (*fact) AFact()         {}
@@ -77,8 +80,18 @@ func (f *facts) own(object types.Object) *fact {
 	return f.made[object]
 }
 
-func (f *facts) export() {
-	f.pass.ExportPackageFact(new(fact))
+// stamps returns those of the imported packages.
+func (f *facts) stamps() (all object.Stamps) {
+	for _, imported := range f.pass.Pkg.Imports() {
+		if known := new(fact); f.pass.ImportPackageFact(imported, known) {
+			all = append(all, known.Stamps...)
+		}
+	}
+	return all
+}
+
+func (f *facts) export(ofPackage *fact) {
+	f.pass.ExportPackageFact(ofPackage)
 	for object, made := range f.made {
 		f.pass.ExportObjectFact(object, made)
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
 	"github.com/statuskit/statuskit/internal/model/pathcond"
 	"github.com/statuskit/statuskit/internal/model/schema"
 )
@@ -45,6 +46,7 @@ type Package struct {
 	Conditions  *condition.Model
 	Effects     *effect.Package
 	Comparisons *compare.Package
+	Stamps      object.Stamps
 
 	// SupportsTests means that the package holds builders and assertions for
 	// tests, which make up objects and conditions on purpose.
@@ -89,7 +91,8 @@ func run(pass *analysis.Pass) (any, error) {
 	for _, method := range p.Effects.HandledMethods() {
 		facts.own(method).Handled = true
 	}
-	facts.export()
+	p.Stamps = object.StampsOf(p.Flow, facts.stamps())
+	facts.export(&fact{Stamps: p.Stamps})
 	return p, nil
 }
 

@@ -56,3 +56,11 @@ func (p *Pass) ObjectName(site ssa.CallInstruction, object flow.Ref, fallback st
 	}
 	return p.ArgName(site, object.Value)
 }
+
+// SiteName is CallName with the line of the effect, if the call only leads to it by way of via.
+func (p *Pass) SiteName(site ssa.CallInstruction, via []ir.Line) string {
+	if len(via) == 0 {
+		return p.CallName(site)
+	}
+	return p.CallName(site) + " (" + via[0].String() + ")"
+}

@@ -25,6 +25,7 @@ import (
 // A Summary has the effects of a function that its callers take on.
 type Summary struct {
 	Writes       []Export[Write]
+	Patches      []Export[Patch]
 	Replacements []Export[Replacement]
 }
 
@@ -40,7 +41,8 @@ type Package struct {
 	situations map[ssa.Instruction]*situation
 	senders    map[sendersKey][]ssa.Instruction
 
-	writes *table[Write]
+	writes  *table[Write]
+	patches *table[Patch]
 	// unsent is worked out when a rule asks, as no other package needs it.
 	unsent func() ([]*Site[Unsent], []*ssa.Function)
 
@@ -70,6 +72,8 @@ func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, 
 	}
 	p.writes = solve(f.Package, writes{p})
 	p.writes.prepareExports(Write.atWorst)
+	p.patches = solve(f.Package, patches{p})
+	p.patches.prepareExports(Patch.atWorst)
 	p.unsent = sync.OnceValues(func() ([]*Site[Unsent], []*ssa.Function) {
 		sites := unsent{p}.solve()
 		return sites, f.Exhausted
@@ -93,8 +97,8 @@ func (p *Package) Unsent() []*Site[Unsent] {
 
 // Export returns the summary of a function for other packages, or nil if it is empty.
 func (p *Package) Export(fn *ssa.Function) *Summary {
-	s := &Summary{Writes: p.writes.exports(fn), Replacements: *p.offered.Of(fn)}
-	if len(s.Writes)+len(s.Replacements) == 0 {
+	s := &Summary{Writes: p.writes.exports(fn), Patches: p.patches.exports(fn), Replacements: *p.offered.Of(fn)}
+	if len(s.Writes)+len(s.Patches)+len(s.Replacements) == 0 {
 		return nil
 	}
 	return s

@@ -36,6 +36,8 @@ type Write struct {
 	Open []Test
 	// Reconciled means that the root is one that a controller runs over and over.
 	Reconciled bool
+	// Controller names the root's controller, if the root is one.
+	Controller string
 
 	Cites Cites
 }
@@ -126,6 +128,7 @@ func (p writes) close(w Write, fn *ssa.Function) []Write {
 func (p writes) arrive(w Write, root *ssa.Function) Write {
 	w.Version = p.presume(w.Version, root)
 	w.Conflict = dispatches(p).arrive(w.Conflict, root)
+	w.Controller = p.controllerName(root)
 	// A function that is only put in a table may be picked by a test.
 	if w.Reconciled = p.flow.OnReconcilePath(root); w.Reconciled && !p.flow.IsController(root) {
 		w.Recurrence = max(w.Recurrence, Occasional)

@@ -175,6 +175,14 @@ func (p *Package) bodyOf(fn *types.Func) *ssa.Function {
 	return p.bodies[fn.Origin()]
 }
 
+// MethodOf returns the body of a method of v in this package, or nil. So is it if v is nil.
+func (p *Package) MethodOf(v ssa.Value, name string) *ssa.Function {
+	if v == nil {
+		return nil
+	}
+	return p.bodyOf(library.Method(v.Type(), name))
+}
+
 func (p *Package) resolveCall(site ssa.CallInstruction) []Call {
 	common := site.Common()
 	args := library.Args(common)

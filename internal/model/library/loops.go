@@ -58,12 +58,25 @@ func IsReconciler(name string, signature *types.Signature) bool {
 		return true
 	}
 	for param := range signature.Params().Variables() {
-		switch TypeName(param.Type()) {
-		case RuntimeRoot + "/pkg/reconcile.Request", "github.com/openshift/library-go/pkg/controller/factory.SyncContext":
+		if IsRequest(param.Type()) {
 			return true
 		}
 	}
 	return false
+}
+
+// IsRequest reports whether t is what a framework tells a reconciler its work with.
+func IsRequest(t types.Type) bool {
+	return IsType(t, RuntimeRoot+"/pkg/reconcile", "Request") || IsType(t, "github.com/openshift/library-go/pkg/controller/factory", "SyncContext")
+}
+
+// TypedReconciler returns the reconciler for which a call has controller-runtime
+// read the object, or nil.
+func TypedReconciler(call *ssa.CallCommon) ssa.Value {
+	if CalleeName(call) != RuntimeRoot+"/pkg/reconcile.AsReconciler" {
+		return nil
+	}
+	return Unwrap(call.Args[1])
 }
 
 // IsHandlerField reports whether an informer calls the function in this struct

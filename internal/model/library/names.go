@@ -13,6 +13,7 @@ const (
 	APIErrors      = "k8s.io/apimachinery/pkg/api/errors"
 	APIMeta        = "k8s.io/apimachinery/pkg/api/meta"
 	MetaV1         = "k8s.io/apimachinery/pkg/apis/meta/v1"
+	MetaV1Apply    = "k8s.io/client-go/applyconfigurations/meta/v1"
 	Unstructured   = "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	Runtime        = "k8s.io/apimachinery/pkg/runtime"
 	Wait           = "k8s.io/apimachinery/pkg/util/wait"

@@ -132,6 +132,9 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 	if known, ok := transfers[CalleeName(call)]; ok {
 		return known
 	}
+	if BaseOf(call) != nil {
+		return patchTransfers(call)
+	}
 	if step, object := WriterStepOf(call); step != NoWriterStep {
 		return step.transfers(object)
 	}

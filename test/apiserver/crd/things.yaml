@@ -23,6 +23,7 @@ spec:
             status:
               type: object
               properties:
+                observedGeneration: {type: integer, format: int64}
                 phase: {type: string}
                 count: {type: integer}
                 atomic: {type: array, items: {type: string}}

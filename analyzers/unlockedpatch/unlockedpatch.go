@@ -1,0 +1,94 @@
+// Package unlockedpatch reports merge patches that replace a shared list with no optimistic lock.
+package unlockedpatch
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/effect"
+	"github.com/statuskit/statuskit/internal/model/library"
+)
+
+import _ "embed"
+
+//go:embed doc.md
+var doc string
+
+// Analyzer is the unlockedpatch rule.
+var Analyzer = rule.New("unlockedpatch", doc, run)
+
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	setters := conditionSetters(pass)
+	judge := func(p effect.Patch) rule.Verdict {
+		if !p.Unlocked || p.Changed == "" {
+			return rule.Fine
+		}
+		return rule.FaultyUnless(p.List == effect.Conditions && len(setters[p.Kind]) < 2)
+	}
+	rule.Check[effect.Patch]{
+		Judge: judge,
+		Describe: func(site *effect.Site[effect.Patch], p effect.Patch) string {
+			return fmt.Sprintf("%s replaces all %s, changed at %s, with no lock, so it undoes others' recent changes to them; use MergeFromWithOptimisticLock",
+				pass.SiteName(site.Call(), site.Via), p.List, p.Changed)
+		},
+		Fix: func(site *effect.Site[effect.Patch]) *analysis.SuggestedFix { return addLock(pass, site.Call()) },
+	}.Run(pass, pass.Effects.Patches())
+}
+
+// conditionSetters returns, for each kind, the controllers that write its conditions.
+func conditionSetters(pass *rule.Pass) map[string][]string {
+	setters := map[string][]string{}
+	isOfConditions := func(c effect.Change) bool { return strings.Contains(string(c.Path), ".Conditions") }
+	for _, site := range pass.Effects.Writes() {
+		for _, w := range site.Outcomes {
+			if w.Status && w.Kind != "" && w.Controller != "" && slices.ContainsFunc(w.Changes, isOfConditions) && !slices.Contains(setters[w.Kind], w.Controller) {
+				setters[w.Kind] = append(setters[w.Kind], w.Controller)
+			}
+		}
+	}
+	return setters
+}
+
+// addLock gives the lock to the MergeFrom behind a request. A patch that serves
+// a second request is left alone: that one would then always conflict.
+func addLock(pass *rule.Pass, request ssa.CallInstruction) *analysis.SuggestedFix {
+	made, ok := library.Unwrap(pass.Flow.ClientCall(request).Patch).(*ssa.Call)
+	if !ok || !library.TakesNoOptions(&made.Call) || len(*made.Referrers()) != 1 || writesBetween(pass, made, request) {
+		return nil
+	}
+	call := pass.CallExpr(made)
+	if call == nil {
+		return nil
+	}
+	name, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return nil
+	}
+	base := call.Args[0]
+	return &analysis.SuggestedFix{Message: "Add the optimistic lock", TextEdits: []analysis.TextEdit{
+		{Pos: name.End(), End: name.End(), NewText: []byte("WithOptions")},
+		{Pos: base.End(), End: base.End(), NewText: fmt.Appendf(nil, ", %s.MergeFromWithOptimisticLock{}", types.ExprString(name.X))},
+	}}
+}
+
+// writesBetween reports whether another write may have left the base's resourceVersion
+// behind by the time of the request. A base from elsewhere may be of any age.
+func writesBetween(pass *rule.Pass, made *ssa.Call, request ssa.CallInstruction) bool {
+	copied, ok := pass.Flow.PlaceOf(library.BaseOf(&made.Call)).Root.(ssa.Instruction)
+	if !ok || copied.Parent() != request.Parent() {
+		return true
+	}
+	return slices.ContainsFunc(pass.Flow.Calls(request.Parent()), func(other ssa.CallInstruction) bool {
+		return other != request && pass.Flow.Sent(other) != 0 && pass.Flow.Reaches(copied, other) && pass.Flow.Reaches(other, request)
+	})
+}

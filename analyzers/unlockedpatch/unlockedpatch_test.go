@@ -1,0 +1,11 @@
+package unlockedpatch
+
+import (
+	"testing"
+
+	"github.com/statuskit/statuskit/analyzers/internal/vettest"
+)
+
+func TestFixtures(t *testing.T) { vettest.Run(t, Analyzer) }
+
+func TestFixes(t *testing.T) { vettest.Fixes(t, Analyzer) }

@@ -1,0 +1,213 @@
+package effect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
+)
+
+// A Patch is a merge patch with no optimistic lock, in which a list has changed.
+// Such a patch carries the whole list.
+type Patch struct {
+	Kind string // as object.KindName has it
+	List List
+	// Changed is where the list is assigned, after the base was copied. It is empty
+	// for as long as that is up to the callers.
+	Changed ir.Line
+	// Unlocked is false for as long as callers supply the patch, in Lock.
+	Unlocked bool
+	// Object and Base point to the two sides, if callers supply them.
+	Lock, Object, Base *Slot
+	// Reconciled means that the root is one that a controller runs over and over.
+	Reconciled bool
+}
+
+// A List is a list in an object that several parties add to.
+type List string
+
+// The lists, by their nouns.
+const (
+	Finalizers List = "finalizers"
+	Owners     List = "owner references"
+	Conditions List = "conditions"
+)
+
+// in returns the path of the list in the object that ref points to.
+func (l List) in(ref flow.Ref) flow.Path {
+	switch l {
+	case Finalizers:
+		return flow.Finalizers
+	case Owners:
+		return flow.Owners
+	}
+	if kind := object.KindAt(ref); kind != nil {
+		if path, ok := condition.ListIn(kind); ok {
+			return flow.Whole + path
+		}
+	}
+	return flow.Status + ".Conditions"
+}
+
+// Patches returns the unlocked merge patches that the package sends, itself or through other packages.
+func (p *Package) Patches() []*Site[Patch] { return p.patches.sites }
+
+// atWorst returns a patch as callers that do everything wrong would make it.
+func (e Patch) atWorst() Patch {
+	e.Unlocked, e.Changed, e.Reconciled = true, cmp.Or(e.Changed, "a caller"), true
+	return e
+}
+
+// patches is the domain of Patch.
+type patches struct{ *Package }
+
+func (p patches) sites(call ssa.CallInstruction) []*Site[Patch] {
+	var sites []*Site[Patch]
+	if request := p.flow.ClientCall(call); request.Verb == library.Patch && request.InPlace && !request.DryRun {
+		site := &Site[Patch]{At: call, Where: p.flow.Where(call.Pos()), Object: flow.Ref{Value: request.Object}}
+		lists := []List{Finalizers, Owners}
+		if request.Status {
+			lists = []List{Conditions}
+		}
+		for _, list := range lists {
+			lock, base := flow.Ref{Value: request.Patch, Path: library.PatchUnlocked}, flow.Ref{Value: request.Patch, Path: library.PatchBase}
+			site.start = append(site.start, p.examine(Patch{List: list}, lock, site.Object, base, call)...)
+		}
+		sites = append(sites, site)
+	}
+	for callee, summary := range p.imported(call) {
+		for _, export := range summary.Patches {
+			sites = append(sites, &Site[Patch]{At: call, Where: export.Where, Via: export.Via, Earlier: export.Earlier, start: p.lift(export.Effect, callee.Hop())})
+		}
+	}
+	return sites
+}
+
+// examine adds what one function shows of a patch. A ref has no Value if the function does not supply it.
+func (p patches) examine(e Patch, lock, sent, base flow.Ref, at ssa.Instruction) []Patch {
+	if lock.Value != nil {
+		e.Lock = nil
+		for _, o := range p.flow.Origins(lock.Value, lock.Path, at) {
+			if slot, ok := p.slotOf(o); ok {
+				e.Lock = &slot
+			}
+			e.Unlocked = e.Unlocked || o.Kind == flow.Computed && o.Path == ""
+		}
+	}
+	if base.Value != nil {
+		// A base with no resourceVersion makes the object's own a part of the difference.
+		if slices.ContainsFunc(p.flow.Origins(base.Value, base.Path.Append(flow.ResourceVersion), at), func(o flow.Origin) bool { return o.Kind == flow.Constant }) {
+			return nil
+		}
+		e.Base = p.pointerSlot(base, at)
+	}
+	if sent.Value != nil {
+		e.Kind, e.Object = cmp.Or(e.Kind, object.KindName(object.KindAt(sent))), p.pointerSlot(sent, at)
+		if e.Changed == "" {
+			e.Changed = p.changedSince(base, sent, e.List.in(sent), at)
+		}
+	}
+	// What callers do to an object that is copied here is on both sides.
+	settled := e.Object == nil || e.Base != nil && *e.Base == *e.Object
+	if !e.Unlocked && e.Lock == nil || e.Changed == "" && settled {
+		return nil
+	}
+	return []Patch{e}
+}
+
+// pointerSlot returns the slot in which callers supply an object or what it is a copy of, or nil.
+func (p patches) pointerSlot(ref flow.Ref, at ssa.Instruction) *Slot {
+	for _, o := range p.flow.Origins(ref.Value, ref.Path.Append(object.Identity), at) {
+		if slot, ok := writes(p).objectSlot(o); ok {
+			return &slot
+		}
+	}
+	return nil
+}
+
+// changedSince returns where a list of a stored object is given something that the base lacks.
+func (p patches) changedSince(base, sent flow.Ref, list flow.Path, at ssa.Instruction) ir.Line {
+	if !slices.ContainsFunc(p.flow.Origins(sent.Value, sent.Path.Append(object.Identity), at), func(o flow.Origin) bool { return !isMadeUp(o) }) {
+		return ""
+	}
+	for _, path := range []flow.Path{list, list + "[]", list + "[].Status"} {
+		var before []flow.Origin
+		if base.Value != nil {
+			before = p.flow.Origins(base.Value, base.Path.Append(path), at)
+		}
+		for _, o := range p.flow.Origins(sent.Value, sent.Path.Append(path), at) {
+			inBase := func(b flow.Origin) bool { return b.Value == o.Value && b.Kind == o.Kind && b.Path == o.Path }
+			if o.FromServer() || o.Kind == flow.Unknown || o.Param() != nil && isOwnPart(o, path) || slices.ContainsFunc(before, inBase) {
+				continue
+			}
+			for _, store := range p.flow.Reaching(sent.Value, sent.Path.Append(list), at) {
+				if store.Cause == flow.Assigned {
+					return p.flow.Where(ir.Pos(store.At))
+				}
+			}
+			if made, ok := o.Value.(ssa.Instruction); ok && o.Path == "" {
+				return p.flow.Where(ir.Pos(made))
+			}
+		}
+	}
+	return ""
+}
+
+// isOwnPart reports whether an origin is the same part of some object that callers supply.
+func isOwnPart(o flow.Origin, path flow.Path) bool {
+	_, ok := o.Path.CutSuffix(path[1:])
+	return ok
+}
+
+func (p patches) lift(e Patch, hop ir.Hop) []Patch {
+	var refs [3]flow.Ref
+	for i, slot := range []**Slot{&e.Lock, &e.Object, &e.Base} {
+		if *slot == nil {
+			continue
+		}
+		if arg, bound := p.bind(**slot, hop); bound {
+			refs[i], *slot = arg, nil
+		}
+	}
+	if e.Unlocked {
+		refs[0] = flow.Ref{}
+	}
+	return p.examine(e, refs[0], refs[1], refs[2], hop.At)
+}
+
+// close looks for the lock in what the package puts in struct fields.
+func (p patches) close(e Patch, fn *ssa.Function) []Patch {
+	if e.Lock != nil && !p.flow.InScope(e.Lock.Param, fn) {
+		supplied := p.supplied(*e.Lock)
+		e.Unlocked, e.Lock = e.Unlocked || len(supplied) > 0 && !slices.ContainsFunc(supplied, func(o flow.Origin) bool { return o.Kind != flow.Computed || o.Path != "" }), nil
+	}
+	for _, slot := range []**Slot{&e.Object, &e.Base} {
+		if *slot != nil && !p.flow.InScope((*slot).Param, fn) {
+			*slot = nil
+		}
+	}
+	return []Patch{e}
+}
+
+func (p patches) arrive(e Patch, root *ssa.Function) Patch {
+	e.Reconciled = p.flow.OnReconcilePath(root)
+	return e
+}
+
+func (patches) key(e Patch) string {
+	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Reconciled)
+}
+
+func (patches) cite(e, nearer Patch) Patch {
+	e.Changed = cmp.Or(nearer.Changed, e.Changed)
+	return e
+}
+
+func (patches) widen(e Patch) Patch { return e }

@@ -1,0 +1,91 @@
+package object
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+)
+
+const observedGeneration = "ObservedGeneration"
+
+// Stamps names the struct types whose ObservedGeneration some code assigns. It
+// has "" if that code picks the field by its name, in any kind.
+type Stamps []string
+
+// Lack reports whether the status of a kind has an ObservedGeneration that none of the code assigns.
+func (s Stamps) Lack(kind *types.Named) bool {
+	holder := flow.Path(".Status").TypeIn(kind)
+	if holder == nil {
+		return false
+	}
+	field, steps, _ := types.LookupFieldOrMethod(holder, true, nil, observedGeneration)
+	if _, ok := field.(*types.Var); !ok {
+		return false
+	}
+	for _, embedded := range steps[:len(steps)-1] {
+		holder = library.FieldOf(holder, embedded).Type()
+	}
+	return !slices.Contains(s, "") && !slices.Contains(s, library.TypeName(holder))
+}
+
+// StampsOf adds the stamps of a package to those of its imports.
+func StampsOf(f *flow.Package, imported Stamps) Stamps {
+	stamps := slices.Clone(imported)
+	for _, fn := range f.Functions {
+		for instr := range ir.Instructions(fn) {
+			if field, ok := instr.(*ssa.FieldAddr); ok && isStamped(field) {
+				stamps = append(stamps, library.TypeName(field.X.Type()))
+			} else if stampsByName(instr) {
+				stamps = append(stamps, "")
+			}
+		}
+	}
+	slices.Sort(stamps)
+	return slices.Compact(stamps)
+}
+
+// isStamped reports whether a field is given more than the same field of another
+// value, or has its address handed on.
+func isStamped(field *ssa.FieldAddr) bool {
+	variable := library.FieldOf(field.X.Type(), field.Field)
+	return variable.Name() == observedGeneration && slices.ContainsFunc(*field.Referrers(), func(user ssa.Instruction) bool {
+		switch user := user.(type) {
+		case *ssa.UnOp:
+			_, optional := user.Type().(*types.Pointer)
+			return optional && slices.ContainsFunc(*user.Referrers(), func(user ssa.Instruction) bool { _, ok := user.(*ssa.Store); return ok })
+		case *ssa.Store:
+			if load, ok := user.Val.(*ssa.UnOp); ok {
+				from, ok := load.X.(*ssa.FieldAddr)
+				return !ok || library.FieldOf(from.X.Type(), from.Field) != variable
+			}
+		}
+		return true
+	})
+}
+
+// stampsByName reports whether an instruction names the field in a text, as for
+// unstructured objects, raw patches and reflection, or calls an apply configuration's setter.
+func stampsByName(instr ssa.Instruction) bool {
+	if call, ok := instr.(ssa.CallInstruction); ok {
+		if callee := library.Callee(call.Common()); callee != nil && callee.Name() == "With"+observedGeneration && library.PathOf(callee) != library.MetaV1Apply {
+			return true
+		}
+	}
+	return slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool {
+		text, _ := (*operand).(*ssa.Const)
+		if _, printed := instr.(*ssa.MakeInterface); text == nil || printed {
+			return false
+		}
+		name, _ := library.StringConstant(text)
+		if store, ok := instr.(*ssa.Store); ok && types.IsInterface(store.Val.Type()) {
+			return false // a key in a log line
+		}
+		return strings.EqualFold(name, observedGeneration) || strings.Contains(name, `observedGeneration"`) || strings.HasSuffix(name, "/observedGeneration")
+	})
+}

@@ -19,17 +19,25 @@ var doc string
 var Analyzer = rule.New("cachedstatus", doc, run)
 
 func run(pass *rule.Pass) {
-	rule.Filter(pass, pass.Effects.Writes(), judge, func(site *effect.Site[effect.Write], w effect.Write) string {
-		through, harm := "", "so it conflicts whenever the cache lags"
-		if site.InHelper() {
-			through = " to the status update at " + site.Where.String() + ","
-		}
+	rule.Check[effect.Write]{Judge: judge, Group: byRead, Describe: func(site *effect.Site[effect.Write], w effect.Write) string {
+		harm := "conflicts"
 		if w.Conflict == conflict.Handled {
-			harm = "so it has a conflict to handle whenever the cache lags"
+			harm = "has a conflict to handle"
 		}
-		return fmt.Sprintf("%s sends %s, %s,%s %s; apply the status instead, with statusgen and statusvet -fix",
-			pass.CallName(site.Call()), pass.ObjectName(site.Call(), site.Object, "an object"), w.Cites.Read, through, harm)
-	})
+		return fmt.Sprintf("%s sends %s, %s, so it %s whenever the cache lags; apply the status, as statusvet -fix does",
+			pass.SiteName(site.Call(), site.Via), pass.ObjectName(site.Call(), site.Object, "an object"), w.Cites.Read, harm)
+	}}.Run(pass, pass.Effects.Writes())
+}
+
+// byRead groups the updates of one read, and ranks the routine one first.
+func byRead(w effect.Write) (string, int) {
+	switch {
+	case w.Failing || w.Deleting:
+		return w.Cites.Read, 0
+	case w.Recurrence == effect.Occasional:
+		return w.Cites.Read, 1
+	}
+	return w.Cites.Read, 2
 }
 
 func judge(w effect.Write) rule.Verdict {

@@ -268,6 +268,9 @@ func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call) {
 
 // isEnsured reports whether the type is set or tested before at.
 func isEnsured(pass *rule.Pass, m *condition.Model, at ssa.Instruction, wanted condition.Values) bool {
+	if library.InitializesConditions(ir.Outermost(at.Parent()).Name()) {
+		return true
+	}
 	for _, use := range m.Uses(at.Parent()) {
 		if use.At == at || use.Op != condition.Set && use.Op != condition.Test || !use.Type.Overlaps(wanted) || !m.Before(use.At, at) {
 			continue

@@ -20,21 +20,26 @@ var Analyzer = rule.New("deadguard", doc, run)
 type checker struct {
 	*rule.Pass
 	deep map[ssa.Instruction]compare.Comparison
+	// secrets has the functions with a finding about StringData.
+	secrets map[*ssa.Function]bool
 }
 
 func run(pass *rule.Pass) {
 	pass.StrictIn = pass.Flow.RunsOnce
-	c := &checker{pass, map[ssa.Instruction]compare.Comparison{}}
+	c := &checker{pass, map[ssa.Instruction]compare.Comparison{}, map[*ssa.Function]bool{}}
 	var open []compare.Comparison // with no finding so far
 	for _, test := range pass.Comparisons.All() {
 		switch test.Form {
 		case compare.Pointer:
 			c.checkAddresses(test)
 		case compare.Deep:
-			if c.deep[test.At] = test; !c.checkTypes(test) && !c.checkAlias(test) && !c.checkClock(test) {
+			if c.deep[test.At] = test; !c.checkTypes(test) && !c.checkAlias(test) && !c.checkClock(test) && !c.checkComparedSecret(test) {
 				open = append(open, test)
 			}
 		default:
+			if test.Form == compare.Derivative {
+				c.deep[test.At] = test
+			}
 			if !c.checkSame(test) {
 				open = append(open, test)
 			}
@@ -46,6 +51,7 @@ func run(pass *rule.Pass) {
 	}
 	for _, edit := range pass.Effects.Mutations() {
 		c.checkMutatedClock(edit)
+		c.checkMutatedSecret(edit)
 	}
 	c.checkReplacements()
 	c.checkMapOrder()

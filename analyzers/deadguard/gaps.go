@@ -8,11 +8,14 @@ import (
 	"github.com/statuskit/statuskit/internal/model/compare"
 	"github.com/statuskit/statuskit/internal/model/defaults"
 	"github.com/statuskit/statuskit/internal/model/effect"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
 )
 
 // checkMismatches reports the built values that are compared with the live one.
 func (c *checker) checkMismatches() {
-	const remedy = "which the server fills in, so it never equals the live one and every pass writes; set the defaults, compare only your own fields, or use DeepDerivative"
 	judge := func(m compare.Mismatch) rule.Verdict { return rule.FaultyUnless(m.Doubtful) }
 	rule.Filter(c.Pass, c.Comparisons.Mismatches(), judge, func(site *effect.Site[compare.Mismatch], m compare.Mismatch) string {
 		var name, built string
@@ -24,7 +27,11 @@ func (c *checker) checkMismatches() {
 		} else {
 			name, built = c.ArgName(site.Call(), site.Object.Value), built+" is compared at "+site.Where.String()+" and"
 		}
-		return fmt.Sprintf("%s%s %s, %s", name, built, lacks(m.Gaps), remedy)
+		remedy := "or use DeepDerivative"
+		if c.deep[site.At].Form == compare.Derivative || slices.ContainsFunc(m.Gaps, func(g defaults.Gap) bool { return g.Number }) {
+			remedy = "or compare your own fields"
+		}
+		return fmt.Sprintf("%s%s %s, which the server fills in, so every pass writes; set the defaults, %s", name, built, lacks(m.Gaps), remedy)
 	})
 }
 
@@ -45,12 +52,38 @@ func (c *checker) checkReplacements() {
 		if r.Dispatched {
 			target += ", in one implementation,"
 		}
-		return fmt.Sprintf("the mutate function replaces %s with a built value that %s, which the server fills in, so every pass sends an update that changes nothing; set the defaults, or change only your own fields", target, lacks(r.Gaps))
+		if r.Optional {
+			return fmt.Sprintf("the mutate function gives %s an optional field; while that is nil the server fills it in, so every pass writes; assign it only if it is set", target)
+		}
+		return fmt.Sprintf("the mutate function replaces %s with a value that %s, which the server fills in, so every pass writes; change only your own fields", target, lacks(r.Gaps))
 	})
 }
 
+const useData = "which the server never returns, so every pass writes; use Data"
+
+// checkMutatedSecret reports a mutate function that fills a field which is always read back empty.
+func (c *checker) checkMutatedSecret(edit object.Edit) {
+	if library.IsWriteOnly(object.KindName(edit.Kind), string(edit.Path)) && !c.Effects.IsGuarded(edit) && !edit.OwnGuard && len(c.Conds.Conditions(edit)) == 0 &&
+		slices.ContainsFunc(c.Flow.Assigned(edit.Store, ""), func(o flow.Origin) bool { return !o.IsZero() }) && !c.secrets[edit.Store.At.Parent()] {
+		c.secrets[edit.Store.At.Parent()] = true
+		c.Reportf(ir.Pos(edit.Store.At), "the mutate function sets the StringData of %s, %s", c.StoreName(edit.Store), useData)
+	}
+}
+
+// checkComparedSecret reports a comparison with such a field of a stored object.
+func (c *checker) checkComparedSecret(test compare.Comparison) bool {
+	for side, v := range test.Sides {
+		part, _ := object.PartOf(c.Flow, v, "")
+		if library.IsWriteOnly(object.KindName(part.Kind), string(part.Path)) && slices.ContainsFunc(c.Flow.Trace(v, "", test.At), flow.Origin.FromServer) {
+			c.Reportf(test.At.Pos(), "%s is the StringData of a stored Secret, %s", c.name(test, side), useData)
+			return true
+		}
+	}
+	return false
+}
+
 func lacks(gaps defaults.Gaps) string {
-	const examples = 3
+	const examples = 2
 	names := gaps.Fields()
 	if len(names) > examples {
 		names = append(names[:examples], "more")

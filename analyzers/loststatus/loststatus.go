@@ -11,6 +11,7 @@ import (
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/internal/model/effect"
 	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 	"github.com/statuskit/statuskit/internal/model/object"
 )
@@ -25,6 +26,7 @@ func run(pass *rule.Pass) {
 	if pass.SupportsTests {
 		return
 	}
+	checkOmissions(pass)
 	statusWritten := map[*types.Named]bool{}
 	for _, fn := range pass.Flow.Functions {
 		for _, request := range pass.Flow.Requests(fn) {
@@ -51,6 +53,24 @@ func run(pass *rule.Pass) {
 		fields := strings.SplitN(strings.ReplaceAll(u.Field.Selector(), "[i]", ""), ".", 4)
 		return fmt.Sprintf("%s does not store %s%s, changed at %s, and %s", call, name, strings.Join(fields[:min(len(fields), 3)], "."), u.Changed, outcome(u))
 	})
+}
+
+// checkOmissions reports the changes that are in no request at all.
+func checkOmissions(pass *rule.Pass) {
+	for _, o := range pass.Effects.Omissions() {
+		finding := rule.Finding{Pos: ir.Pos(o.At), Strict: o.Doubtful}
+		switch {
+		case o.Cause == effect.NeverWritten:
+			finding.Message = fmt.Sprintf("the status of %s is changed here, and the pass ends with no write, so nobody sees the change; write the status before returning", pass.StoreName(o.Change))
+		case o.Cause == effect.SharedBase:
+			finding.Message = "the base of this patch is the object itself, so the patch is empty and stores nothing; take a DeepCopy before the change"
+		case o.Change == nil:
+			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, and nothing changes after that, so the patch is empty; copy before the change", o.Copied)
+		default:
+			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, after the change at %s, so the patch leaves that out; copy before the change", o.Copied, pass.Flow.WhereStored(o.Change))
+		}
+		pass.Report(finding)
+	}
 }
 
 func outcome(u effect.Unsent) string {

@@ -19,7 +19,7 @@ var Analyzer = rule.New("lostupdate", doc, run)
 func run(pass *rule.Pass) {
 	if !pass.SupportsTests {
 		checkBuilt(pass)
-		checkMaps(pass)
+		checkReplaced(pass)
 	}
 }
 
@@ -50,10 +50,10 @@ func checkBuilt(pass *rule.Pass) {
 	})
 }
 
-// checkMaps reports the shared maps of a live object that are replaced.
-func checkMaps(pass *rule.Pass) {
+// checkReplaced reports the shared parts of a live object that are replaced.
+func checkReplaced(pass *rule.Pass) {
 	judge := func(r effect.Replacement) rule.Verdict {
-		if !r.DropsKeys {
+		if !r.DropsKeys && r.Undoes == effect.NoAction {
 			return rule.Fine
 		}
 		return rule.FaultyUnless(r.Speculative)
@@ -69,7 +69,13 @@ func checkMaps(pass *rule.Pass) {
 		if r.Dispatched {
 			place += ", in one implementation,"
 		}
-		return fmt.Sprintf("the %s of %s are replaced%s by a map that is not derived from them, so the update erases the keys that others added; set your own keys in the existing map",
+		switch part := r.Path.Selector()[1:]; r.Undoes {
+		case effect.Scaling:
+			return fmt.Sprintf("the Replicas of %s can become nil%s, which the server reads as 1, so the update undoes the autoscaler; keep the live value", name, place)
+		case effect.Restart:
+			return fmt.Sprintf("the %s of %s is replaced%s without the pod template's annotations, which undoes kubectl rollout restart; carry them over", part, name, place)
+		}
+		return fmt.Sprintf("the %s of %s are replaced%s by another map, so the update erases the keys that others added; set your own keys in the live map",
 			effect.SharedMaps[r.Path], name, place)
 	})
 }

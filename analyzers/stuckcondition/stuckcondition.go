@@ -24,7 +24,7 @@ var doc string
 // Analyzer is the stuckcondition rule.
 var Analyzer = rule.New("stuckcondition", doc, run)
 
-var failure = regexp.MustCompile(`(Degraded|Failing|Failed|Stalled|Error)$`)
+var failure = regexp.MustCompile(`(Degraded|Failing|Failed|Stalled|Error)$|(?i)(^|[^a-z])(degraded|failing|failed|stalled|error)$`)
 
 func run(pass *rule.Pass) {
 	if pass.SupportsTests {
@@ -103,7 +103,7 @@ func mayClear(pass *rule.Pass, use condition.Use) bool {
 	case condition.Set:
 		return use.Status != nil && !use.Status.Only(condition.True)
 	case condition.Remove, condition.Replace:
-		return true
+		return !use.Is(condition.Carries)
 	}
 	return false
 }

@@ -17,9 +17,13 @@ import (
 // checkHazards reports the overwritten conditions and emptied lists that a
 // controller reaches, each once.
 func checkHazards(pass *rule.Pass) {
-	pass.CheckHazards(condition.Overwrites|condition.Empties, func(use condition.Use) rule.Finding {
+	pass.CheckHazards(condition.Overwrites|condition.Empties|condition.Flips, func(use condition.Use) rule.Finding {
 		finding := rule.Finding{Strict: use.Is(condition.Loose | condition.Occasional)}
 		switch {
+		case use.Is(condition.Flips):
+			finding.Message = fmt.Sprintf("sets %s to %s, and the same pass gives it another status at %s, %s; set it once", use.Type[0].Text, use.Status[0].Text, use.Partner, datedAnew)
+		case use.Is(condition.Overwrites) && use.Time.All(flow.Clock) && use.Partner != "":
+			finding.Message = fmt.Sprintf("stores a condition that was removed at %s, %s; drop the removal, or restore the old time", use.Partner, datedAnew)
 		case use.Is(condition.Overwrites) && use.Time.All(flow.Clock):
 			when := regardless
 			if use.Is(condition.Loose) {
@@ -27,7 +31,7 @@ func checkHazards(pass *rule.Pass) {
 			}
 			finding.Message = fmt.Sprintf("stores a condition stamped with the current time at %s %s", use.Time[0].Where, when)
 		case use.Is(condition.Empties) && use.Is(condition.Refilled):
-			finding.Message = fmt.Sprintf("empties the conditions before they are set at %s, %s; keep the list and remove only the stale types", use.RefilledAt, datedAnew)
+			finding.Message = fmt.Sprintf("empties the conditions before they are set at %s, %s; keep the list and remove only the stale types", use.Partner, datedAnew)
 		}
 		return finding
 	})

@@ -123,7 +123,7 @@ func constantText(origins []flow.Origin) (string, bool) {
 // one that this package gives a field manager for all its requests.
 func (m managers) hasDefaultManager(writer ssa.Value) bool {
 	status, ok := library.Unwrap(writer).(*ssa.Call)
-	if !ok || len(library.Args(&status.Call)) == 0 {
+	if !ok || len(library.Args(&status.Call)) == 0 || m.Flow.HasFieldOwner() {
 		return true
 	}
 	return slices.ContainsFunc(m.Flow.Trace(library.Args(&status.Call)[0], "", status), func(o flow.Origin) bool {

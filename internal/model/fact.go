@@ -11,6 +11,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/conflict"
 	"github.com/statuskit/statuskit/internal/model/effect"
 	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/object"
 	"github.com/statuskit/statuskit/internal/model/pathcond"
 	"github.com/statuskit/statuskit/internal/model/schema"
@@ -26,8 +27,8 @@ type fact struct {
 	// of an interface method.
 	Summaries []summary
 	// Drives means that a controller calls this interface method, or the
-	// callbacks that this function is given.
-	Drives bool
+	// callbacks that this function or field is given.
+	Drives ir.Drive
 	// Handled means that the package handles the conflict at each call of this interface method.
 	Handled bool
 	Markers schema.Markers

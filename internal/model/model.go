@@ -62,7 +62,12 @@ func run(pass *analysis.Pass) (any, error) {
 		facts.own(object).Markers = markers
 	}
 	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo}
-	pkg := ir.New(source, func(fn *types.Func) bool { return facts.of(fn).Drives })
+	pkg := ir.New(source, func(driver types.Object) ir.Drive { return facts.of(driver).Drives })
+	for variable := range pkg.AssignedVariables() {
+		if field, ok := variable.(*types.Var); ok && field.IsField() && field.Exported() && field.Pkg() == pass.Pkg && flow.IsReference(field.Type()) {
+			facts.own(field).Markers.Assigned = true
+		}
+	}
 	ignores := pass.ResultOf[directive.Analyzer].(*directive.Ignores).Own
 
 	p := &Package{Schema: func(object types.Object) schema.Markers { return facts.of(object).Markers }, SupportsTests: supportsTests(pass, pkg)}
@@ -75,7 +80,7 @@ func run(pass *analysis.Pass) (any, error) {
 		Summaries: imported(facts, func(s summary) *effect.Summary { return s.Effects }),
 		Handled:   func(fn *types.Func) bool { return facts.of(fn).Handled },
 	})
-	p.Comparisons = compare.New(p.Flow, p.Conds, finder, imported(facts, func(s summary) *compare.Summary { return s.Comparisons }))
+	p.Comparisons = compare.New(p.Flow, p.Conds, finder, p.Effects.Mutations(), imported(facts, func(s summary) *compare.Summary { return s.Comparisons }))
 
 	for _, fn := range pkg.Functions {
 		if names := pkg.ExportedAs(fn); len(names) > 0 {
@@ -85,8 +90,8 @@ func run(pass *analysis.Pass) (any, error) {
 			}
 		}
 	}
-	for _, fn := range p.Flow.Driving() {
-		facts.own(fn).Drives = true
+	for driver, drive := range p.Flow.Driving() {
+		facts.own(driver).Drives = drive
 	}
 	for _, method := range p.Effects.HandledMethods() {
 		facts.own(method).Handled = true

@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -33,6 +34,9 @@ type Check[E any] struct {
 	Describe func(*effect.Site[E], E) string
 	// Fix, if set, returns the fix of a site, or nil.
 	Fix func(*effect.Site[E]) *analysis.SuggestedFix
+	// Group, if set, names the thing to change, where one change cures several sites. Of those
+	// only the one with the highest rank is a default finding, or the last of several.
+	Group func(E) (name string, rank int)
 }
 
 // Filter runs a Check that has only a verdict and a message.
@@ -44,7 +48,7 @@ func Filter[E any](p *Pass, sites []*effect.Site[E], judge func(E) Verdict, desc
 // once, at the first call that makes it a fault, unless the helper's own package has
 // reported or suppressed it.
 func (c Check[E]) Run(p *Pass, sites []*effect.Site[E]) {
-	reported := map[ir.Line]bool{}
+	reported, leaders := map[ir.Line]bool{}, c.leaders(sites)
 	for _, site := range sites {
 		verdict, outcome := c.worst(site.Outcomes)
 		elsewhere, _ := c.worst(site.Exported)
@@ -58,11 +62,41 @@ func (c Check[E]) Run(p *Pass, sites []*effect.Site[E]) {
 		}
 		reported[site.Where] = reported[site.Where] || verdict == Faulty
 		finding := Finding{Pos: ir.Pos(site.At), Strict: verdict == Risky, Message: c.Describe(site, outcome)}
+		if finding.Strict = finding.Strict || c.Group != nil && !leaders[site.Where]; site.InHelper() {
+			finding.Cause = site.Where
+		}
 		if c.Fix != nil {
 			finding.Fix = c.Fix(site)
 		}
 		p.Report(finding)
 	}
+}
+
+// leaders returns the lines of the sites that stand for their groups. Suppressions play
+// no part, or each new one would bring up another finding.
+func (c Check[E]) leaders(sites []*effect.Site[E]) map[ir.Line]bool {
+	type leader struct {
+		site *effect.Site[E]
+		rank int
+	}
+	groups := map[string]leader{}
+	for _, site := range sites {
+		earlier, _ := c.worst(site.Earlier)
+		for _, e := range site.Outcomes {
+			if c.Group == nil || c.Judge(e) != Faulty || earlier == Faulty {
+				continue
+			}
+			name, rank := c.Group(e)
+			if best, ok := groups[name]; !ok || cmp.Or(cmp.Compare(rank, best.rank), cmp.Compare(ir.Pos(site.At), ir.Pos(best.site.At))) > 0 {
+				groups[name] = leader{site, rank}
+			}
+		}
+	}
+	lines := map[ir.Line]bool{}
+	for _, best := range groups {
+		lines[best.site.Where] = true
+	}
+	return lines
 }
 
 func (c Check[E]) worst(outcomes []E) (verdict Verdict, outcome E) {

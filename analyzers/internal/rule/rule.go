@@ -33,6 +33,8 @@ type Finding struct {
 	Message string
 	Strict  bool
 	Fix     *analysis.SuggestedFix // wholly inside the finding's file
+	// Cause is the line to change, if that is in a helper. One call can have a finding for each.
+	Cause ir.Line
 }
 
 // A Pass is one rule's view of one package.
@@ -132,12 +134,16 @@ func (p *Pass) OfferToCallers(instr ssa.Instruction, origins []flow.Origin) {
 	}
 }
 
-// flush reports one finding for each place, a default one before a strict one,
+// flush reports one finding for each place and cause, a default one before a strict one,
 // and then the suppressions that matched nothing.
 func (p *Pass) flush() {
-	var diagnostics []analysis.Diagnostic
+	type placed struct {
+		analysis.Diagnostic
+		cause ir.Line
+	}
+	var all []placed
 	for _, finding := range p.findings {
-		diagnostic := analysis.Diagnostic{Message: finding.Message}
+		diagnostic := analysis.Diagnostic{Message: p.shorten(finding.Message, finding.Pos)}
 		diagnostic.Pos, diagnostic.End = p.extent(finding.Pos)
 		if finding.Fix != nil {
 			diagnostic.SuggestedFixes = []analysis.SuggestedFix{*finding.Fix}
@@ -146,14 +152,14 @@ func (p *Pass) flush() {
 			diagnostic.Category = StrictCategory
 		}
 		if !finding.Strict || Strict.Load() {
-			diagnostics = append(diagnostics, diagnostic)
+			all = append(all, placed{diagnostic, finding.Cause})
 		}
 	}
-	slices.SortStableFunc(diagnostics, func(a, b analysis.Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Category, b.Category))
+	slices.SortStableFunc(all, func(a, b placed) int {
+		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.cause, b.cause), cmp.Compare(a.Category, b.Category))
 	})
-	for _, diagnostic := range slices.CompactFunc(diagnostics, func(a, b analysis.Diagnostic) bool { return a.Pos == b.Pos }) {
-		p.Pass.Report(diagnostic)
+	for _, one := range slices.CompactFunc(all, func(a, b placed) bool { return a.Pos == b.Pos && (a.cause == b.cause || a.Message == b.Message) }) {
+		p.Pass.Report(one.Diagnostic)
 	}
 	for _, ignore := range p.ignores.Own {
 		if ignore.Err == nil && !p.used[ignore.Pos] && slices.Contains(ignore.Rules, p.name) {

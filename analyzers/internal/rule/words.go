@@ -2,6 +2,9 @@ package rule
 
 import (
 	"go/ast"
+	"go/token"
+	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -63,4 +66,15 @@ func (p *Pass) SiteName(site ssa.CallInstruction, via []ir.Line) string {
 		return p.CallName(site)
 	}
 	return p.CallName(site) + " (" + via[0].String() + ")"
+}
+
+// shorten cuts the lines in a message down to their paths in the module. The
+// finding's own file needs only its name.
+func (p *Pass) shorten(message string, pos token.Pos) string {
+	file := filepath.Base(p.Fset.Position(pos).Filename)
+	message = strings.ReplaceAll(message, p.Pkg.Path()+"/"+file+":", file+":")
+	if p.Module == nil || p.Module.Path == "" {
+		return message
+	}
+	return regexp.MustCompile(`([ (])`+regexp.QuoteMeta(p.Module.Path)+`/(\S+\.go:)`).ReplaceAllString(message, "$1$2")
 }

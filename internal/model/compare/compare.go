@@ -17,6 +17,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
 	"github.com/statuskit/statuskit/internal/model/pathcond"
 )
 
@@ -39,10 +40,11 @@ type Form uint8
 
 // The forms.
 const (
-	Deep    Form = iota // a library's deep comparison, or == on structs
-	Scalar              // == on strings or numbers
-	Pointer             // == on pointers
-	Helper              // a function that compares the same part of two arguments
+	Deep       Form = iota // a library's deep comparison, or == on structs
+	Scalar                 // == on strings or numbers
+	Pointer                // == on pointers
+	Derivative             // DeepDerivative, which skips what the first side leaves empty
+	Helper                 // a function that compares the same part of two arguments
 )
 
 // Compared returns the path from one side to what is compared.
@@ -54,6 +56,9 @@ func (test Comparison) Compared(side int) flow.Path {
 type Summary struct {
 	Parts []samePart
 	Open  []openMismatch
+	// Takes has what becomes of the order of each parameter, and Gives the results that are in map order.
+	Takes []spread
+	Gives []unordered
 }
 
 // A samePart is a comparison of one part of two parameters.
@@ -71,11 +76,16 @@ type Package struct {
 
 	tests      map[*ssa.Function][]Comparison
 	mismatches []*effect.Site[Mismatch]
+
+	mutations []object.Edit
+	spreads   map[ssa.Value]spread
+	unordered []*effect.Site[Fate]
 }
 
 // New sums up the functions of a package, given the summaries of those that it imports.
-func New(f *flow.Package, conds *pathcond.Package, finder *defaults.Finder, imported func(*types.Func) []*Summary) *Package {
+func New(f *flow.Package, conds *pathcond.Package, finder *defaults.Finder, mutations []object.Edit, imported func(*types.Func) []*Summary) *Package {
 	p := &Package{flow: f, conds: conds, defaults: finder, summaries: ir.NewSummaries(imported), tests: map[*ssa.Function][]Comparison{}}
+	p.mutations, p.spreads = mutations, map[ssa.Value]spread{}
 	p.summaries.Solve(f.Package, f.Functions, ir.Problem[Summary]{Needs: f.Dependencies, Summarize: p.summarize, Claims: func(s *Summary) (claims []string) {
 		for _, part := range s.Parts {
 			claims = append(claims, fmt.Sprint(part))
@@ -83,12 +93,13 @@ func New(f *flow.Package, conds *pathcond.Package, finder *defaults.Finder, impo
 		return claims
 	}})
 	p.findMismatches()
+	p.findUnordered()
 	return p
 }
 
 // Export returns the summary of a function for other packages, or nil if it is empty.
 func (p *Package) Export(fn *ssa.Function) *Summary {
-	if s := p.summaries.Of(fn); len(s.Parts)+len(s.Open) > 0 {
+	if s := p.summaries.Of(fn); len(s.Parts)+len(s.Open)+len(s.Takes)+len(s.Gives) > 0 {
 		return s
 	}
 	return nil
@@ -125,10 +136,15 @@ func (p *Package) summarize(fn *ssa.Function) *Summary {
 
 func (p *Package) deep(call *ssa.Call) []Comparison {
 	operands, ok := library.ComparisonOf(&call.Call)
+	form := Deep
+	if !ok {
+		form = Derivative
+		operands, ok = library.DerivativeOf(&call.Call)
+	}
 	if !ok || isEmpty(operands.X) || isEmpty(operands.Y) || !p.Decides(call) {
 		return nil
 	}
-	test := Comparison{At: call, Operands: [2]ssa.Value{operands.X, operands.Y}, HasOptions: operands.Options != nil}
+	test := Comparison{Form: form, At: call, Operands: [2]ssa.Value{operands.X, operands.Y}, HasOptions: operands.Options != nil}
 	test.Sides = [2]ssa.Value{library.Unwrap(operands.X), library.Unwrap(operands.Y)}
 	if operands.Options != nil {
 		for _, o := range p.flow.Origins(operands.Options, "[]", call) {

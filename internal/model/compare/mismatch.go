@@ -43,6 +43,7 @@ type pairing struct {
 	built, live flow.Ref // live has no Value if it is known to be
 	at          ssa.Instruction
 	ignored     []string
+	numbers     bool        // only the gaps that are numbers count
 	open        []flow.Path // if not nil, the only gaps that count
 }
 
@@ -54,7 +55,7 @@ func (p *Package) findMismatches() {
 		for side, built := range test.Sides {
 			live := test.Sides[1-side]
 			pair := pairing{built: flow.Ref{Value: built, Path: Contents(built)}, live: flow.Ref{Value: live, Path: Contents(live)}, at: test.At, ignored: test.Ignored}
-			if test.Form != Deep || p.judge(&effect.Site[Mismatch]{At: test.At, Where: p.flow.Where(test.At.Pos()), Object: flow.Ref{Value: test.Operands[side]}}, pair) {
+			if pair.numbers = test.Form == Derivative; test.Form != Deep && (!pair.numbers || side > 0) || p.judge(&effect.Site[Mismatch]{At: test.At, Where: p.flow.Where(test.At.Pos()), Object: flow.Ref{Value: test.Operands[side]}}, pair) {
 				break
 			}
 		}
@@ -178,7 +179,9 @@ func (p *Package) survey(pair pairing, kind *types.Named, withCallers bool) defa
 			gaps[i].Doubtful = g.Presumed
 		}
 	}
-	return slices.DeleteFunc(gaps, func(g defaults.Gap) bool { return pair.open != nil && !slices.Contains(pair.open, g.Path) })
+	return slices.DeleteFunc(gaps, func(g defaults.Gap) bool {
+		return pair.open != nil && !slices.Contains(pair.open, g.Path) || pair.numbers && (!g.Number || g.Presumed && !withCallers)
+	})
 }
 
 func isOutOfView(o flow.Origin) bool { return o.Kind == flow.Computed || o.Kind == flow.Unknown }

@@ -11,6 +11,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
 )
 
 // A body gathers the uses of one declared function and its closures.
@@ -240,6 +241,8 @@ func (b *body) replace(at ssa.Instruction, holder, value ssa.Value, path flow.Pa
 	}
 	if empty {
 		e.Traits = Empties
+	} else if b.isStoredList(value, path, at) {
+		e.Traits = Carries
 	} else if named := OfList(path.TypeIn(value.Type())); named != nil && Lookup(named, Time) != nil && !isLiteral(value) {
 		element := path + "[]"
 		if isPointer(element.TypeIn(value.Type())) {
@@ -248,6 +251,18 @@ func (b *body) replace(at ssa.Instruction, holder, value ssa.Value, path flow.Pa
 		e.Traits, e.Time = Overwrites, b.instant(value, element+".LastTransitionTime"+inner(Lookup(named, Time).Type()), at)
 	}
 	b.add(at, e)
+}
+
+// isStoredList reports whether a list is taken as it is from the status of an object.
+func (b *body) isStoredList(value ssa.Value, path flow.Path, at ssa.Instruction) bool {
+	origins := b.flow.Trace(value, path, at)
+	inStatus := func(o flow.Origin) bool {
+		return (o.FromServer() || o.Param() != nil) && strings.Contains(string(o.Path), string(flow.Status))
+	}
+	// A setter that appends to the list leaves it the object's.
+	part, inObject := object.PartOf(b.flow, value, path)
+	return inObject && part.Path.Within(flow.Status) && slices.ContainsFunc(origins, inStatus) ||
+		len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool { return !inStatus(o) })
 }
 
 // isLiteral reports whether the function puts a list together itself, so that

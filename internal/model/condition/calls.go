@@ -146,6 +146,12 @@ func (b *body) helper(site ssa.CallInstruction, helper library.ConditionHelper) 
 	if helper.Generated && e.Op == Set {
 		b.add(site, Effect{Op: Restore, Traits: KeepsTime})
 	}
+	if helper.Removes != "" {
+		b.add(site, Effect{Op: Remove, Type: constantOf(helper.Removes), Kind: e.Kind})
+	}
+	if helper.Summary != "" {
+		b.add(site, Effect{Op: Set, Traits: KeepsTime | Uncertain, Type: constantOf(helper.Summary), Status: unknown, Kind: e.Kind, List: e.List})
+	}
 	if helper.Metav1 {
 		e.Shape = standard
 	}
@@ -153,7 +159,12 @@ func (b *body) helper(site ssa.CallInstruction, helper library.ConditionHelper) 
 	case e.Op == Test && e.Status != nil:
 		e.Traits = Narrow
 	case e.Op == Set:
-		e.Traits = KeepsTime
+		if e.Traits = KeepsTime; helper.IgnoresTime {
+			e.Traits |= Uncertain
+		}
+		if helper.Initial {
+			e.Traits |= Initial
+		}
 		if e.Status == nil {
 			e.Status = unknown
 		}

@@ -42,15 +42,22 @@ const (
 	Refilled
 	// Narrow marks a Test that matches on more than the type, or an append after one.
 	Narrow
-	// Loose marks an overwrite that any change of status, reason or message allows.
+	// Loose marks an overwrite that any change of status, reason or message allows,
+	// and a flip that may be seldom or never stored.
 	Loose
 	// Initial means that the condition is absent or the object is new.
 	Initial
 	// Occasional means that it takes a certain state of the object, such as a phase.
 	Occasional
+	// Flips marks a Set that a later one of the same pass gives another status.
+	Flips
+	// Uncertain marks a Set that a callee does not always make, or whose time its library does not store.
+	Uncertain
+	// Carries marks a Replace by the list of another copy of the object.
+	Carries
 
 	// hazards are the traits that make an effect a fault unless a caller guards it.
-	hazards = Overwrites | Appends | Empties
+	hazards = Overwrites | Appends | Empties | Flips
 )
 
 // An Effect is an operation on conditions, in terms of constants and of the
@@ -69,8 +76,9 @@ type Effect struct {
 
 	// Where is the line of a hazard, or else of the code that names the type.
 	Where ir.Line
-	// RefilledAt is the line of the Set that makes an effect Refilled.
-	RefilledAt ir.Line
+	// Partner is the line of the Set that makes an effect Refilled or that it Flips with,
+	// or of the removal that makes a Set overwrite.
+	Partner ir.Line
 	// Ignored has the rules that are suppressed at a hazard.
 	Ignored []string
 

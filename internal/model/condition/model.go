@@ -106,7 +106,10 @@ func (m *Model) Export(fn *ssa.Function) *Summary {
 	if fact.empty() {
 		return nil
 	}
-	fact.Effects = slices.Clone(fact.Effects)
+	// A patch helper only takes its caller's conditions to the server.
+	fact.Effects = slices.DeleteFunc(slices.Clone(fact.Effects), func(e Effect) bool {
+		return library.WritesCarefully(m.flow.Types.Path()) && !e.Type.Known() && (!e.Type.Open() || e.Type.Any(flow.Unknown))
+	})
 	for i := range fact.Effects {
 		fact.Effects[i].entry = nil // it would keep the SSA form alive
 		if m.flow.OnReconcilePath(fn) || fact.Effects[i].stampsAlone() && len(m.flow.Callers(fn)) == 0 {

@@ -1,6 +1,7 @@
 package condition
 
 import (
+	"cmp"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -35,7 +36,11 @@ func (b *body) settle() {
 		b.guardOverwrite(use)
 		b.guardAppend(use, lookups)
 		b.findRefill(use)
-		if use.Is(hazards) && use.entry == use.At {
+	}
+	b.findFlips()
+	b.settleFlips(restores || b.timeCopy != nil && !b.isSetter())
+	for i := range b.uses {
+		if use := &b.uses[i]; use.Is(hazards) && use.entry == use.At {
 			use.Ignored = append(slices.Clip(use.Ignored), b.ignoredAt(use.At)...)
 		}
 	}
@@ -106,25 +111,31 @@ func (b *body) learnFilter() {
 	})
 }
 
-// foldRemovals makes one overwrite of a removal that is followed by a Set of
-// the same type.
+// foldRemovals makes an overwrite of a Set that follows a removal of the same type.
+// Of several such Sets the last stands for all, as one change cures them.
 func (b *body) foldRemovals() {
 	for _, removal := range b.where(Remove) {
-		folded := false
-		for i, use := range b.uses {
-			if use.Op == Set && !use.Is(Edit) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) && b.alwaysFollows(removal.At, use.At) {
-				set := &b.uses[i]
-				if set.Is(KeepsTime) && (set.Time == nil || set.Time.All(flow.Constant, flow.Clock)) {
-					set.Time = Values{{Kind: flow.Clock, Where: b.flow.Where(ir.Pos(use.At))}}
-				}
-				if set.List == nil {
-					set.List = unknown
-				}
-				set.Traits = set.Traits&^(Appends|KeepsTime) | Overwrites
-				set.Where, set.entry, folded = b.flow.Where(ir.Pos(use.At)), use.At, true
+		var sets []*Use
+		for i := range b.uses {
+			if use := &b.uses[i]; use.Op == Set && !use.Is(Edit) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) && b.flow.Dominates(removal.At, use.At) {
+				sets = append(sets, use)
 			}
 		}
-		if folded {
+		if len(sets) == 0 {
+			continue
+		}
+		last := slices.MaxFunc(sets, func(x, y *Use) int { return cmp.Compare(ir.Pos(x.At), ir.Pos(y.At)) }).At
+		for _, set := range sets {
+			if set.Is(KeepsTime) && (set.Time == nil || set.Time.All(flow.Constant, flow.Clock)) {
+				set.Time = Values{{Kind: flow.Clock, Where: b.flow.Where(ir.Pos(last))}}
+			}
+			if set.List == nil {
+				set.List = unknown
+			}
+			set.Traits = set.Traits&^(Appends|KeepsTime) | Overwrites
+			set.Where, set.entry, set.Partner = b.flow.Where(ir.Pos(last)), last, b.flow.Where(ir.Pos(removal.At))
+		}
+		if slices.ContainsFunc(sets, func(set *Use) bool { return b.alwaysFollows(removal.At, set.At) }) {
 			i := slices.IndexFunc(b.uses, func(u Use) bool { return u.Op == Remove && u.At == removal.At && u.Type.same(removal.Type) })
 			b.uses[i].Op = Test
 		}
@@ -270,7 +281,7 @@ func (b *body) findRefill(use *Use) {
 		}
 		if !use.Is(Refilled) && !set.Type.All(flow.Unknown) && b.flow.Dominates(use.At, set.At) {
 			use.Traits |= Refilled
-			use.RefilledAt = b.flow.Where(ir.Pos(set.At))
+			use.Partner = b.flow.Where(ir.Pos(set.At))
 		}
 	}
 	if use.Is(Refilled) {

@@ -66,7 +66,9 @@ func inner(t types.Type) (path flow.Path) {
 func valueOf(o flow.Origin) Value {
 	switch o.Kind {
 	case flow.Parameter:
-		if fn := o.Param().Parent(); fn.Parent() == nil {
+		// A matcher that passes the fields of an "any" to itself would have paths without end.
+		untyped, ok := o.Param().Type().Underlying().(*types.Interface)
+		if fn := o.Param().Parent(); fn.Parent() == nil && (!ok || !untyped.Empty() || !strings.Contains(string(o.Path), ".")) {
 			return Value{Kind: flow.Parameter, Param: slices.Index(fn.Params, o.Param()), Path: o.Path}
 		}
 	case flow.Constant, flow.Built:
@@ -95,6 +97,8 @@ func (m *Model) word(v ssa.Value, path flow.Path, at ssa.Instruction) (values Va
 					values = values.with(Value{Kind: flow.ErrorText})
 				}
 			}
+		} else if call, ok := o.Value.(*ssa.Call); ok && o.Kind == flow.Computed && spellsItself(call) {
+			values = values.with(m.word(call.Call.Args[0], "", call)...)
 		} else if printsBool(o) {
 			values = values.with(constantOf("true")...).with(constantOf("false")...)
 		} else {
@@ -108,6 +112,18 @@ func (m *Model) word(v ssa.Value, path flow.Path, at ssa.Instruction) (values Va
 		return unknown
 	}
 	return values
+}
+
+// spellsItself reports whether a call is of the String method of a constant string.
+// Names often come from a package that has nothing else to do with Kubernetes, and so no summary.
+func spellsItself(call *ssa.Call) bool {
+	callee := library.Callee(&call.Call)
+	if callee == nil || callee.Name() != "String" || len(call.Call.Args) != 1 {
+		return false
+	}
+	_, constant := call.Call.Args[0].(*ssa.Const)
+	_, given := call.Call.Args[0].(*ssa.Parameter)
+	return (constant || given) && library.IsString(call.Call.Args[0].Type())
 }
 
 // printsBool reports whether a text is Go's lower-case spelling of a bool.

@@ -126,7 +126,7 @@ const (
 func (p *Package) HandlingOf(site ssa.CallInstruction) Handling {
 	fn, uses := site.Parent(), p.ErrorUsesOf(site)
 	switch {
-	case len(uses.Tests) > 0 || p.insideAttempt(fn) || uses.Kept && p.testsField():
+	case p.handles(site, uses) || p.insideAttempt(fn) || uses.Kept && p.testsField():
 		return Handled
 	case p.polled[fn] && p.goesRoundAfter(site) || p.fallsBackOnRetry(fn, uses) || p.loopsOnAnyError(site):
 		return Handled

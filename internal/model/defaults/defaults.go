@@ -20,6 +20,8 @@ import (
 type Gap struct {
 	Path  flow.Path
 	Field string
+	// Number means that the field is one, or holds one, so that DeepDerivative does not skip it.
+	Number bool
 	// Presumed means that the code does not show the part that the field is in.
 	Presumed bool
 	// Doubtful means that, besides, the part may well be absent or complete.
@@ -128,7 +130,7 @@ func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
 			inside := path + flow.Path("."+field.Name())
 			if row, ok := s.defaultOf(t, field, path, parents); ok {
 				if lacks, presumed := s.lacks(field.Type(), inside, parents); lacks {
-					s.gaps = append(s.gaps, Gap{inside, field.Name(), presumed, presumed && (optional || row.Usual || unknown(parents))})
+					s.gaps = append(s.gaps, Gap{inside, field.Name(), isNumber(field.Type()), presumed, presumed && (optional || row.Usual || unknown(parents))})
 					continue
 				}
 			}
@@ -149,8 +151,13 @@ func (s *survey) walkMetadata(t types.Type) {
 	}
 	// What is computed out of view may be a conversion of the live object.
 	if lacks, presumed := s.lacks(types.Typ[types.String], metadata+".UID", s.Origins(metadata)); lacks {
-		s.gaps = append(s.gaps, Gap{metadata + ".UID", "the uid", presumed, presumed})
+		s.gaps = append(s.gaps, Gap{metadata + ".UID", "the uid", false, presumed, presumed})
 	}
+}
+
+func isNumber(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Info()&types.IsNumeric != 0 || library.IsType(t, "k8s.io/apimachinery/pkg/util/intstr", "IntOrString") && !flow.IsReference(t)
 }
 
 func neverEmpty(path flow.Path) bool { return strings.HasSuffix(string(path), ".Containers") }
@@ -171,7 +178,7 @@ func (s *survey) defaultOf(owner types.Type, field *types.Var, path flow.Path, p
 	}
 	if named := library.Named(owner); named != nil {
 		for _, row := range library.Defaults(s.Kind, named) {
-			if row.Field == field.Name() && (row.If == "" || s.siblingAllows(row, path+flow.Path("."+row.If), parents)) {
+			if row.Field == field.Name() && !slices.ContainsFunc(row.If, func(sibling library.Sibling) bool { return !s.allows(sibling, path, parents) }) {
 				return row, true
 			}
 		}
@@ -179,14 +186,17 @@ func (s *survey) defaultOf(owner types.Type, field *types.Var, path flow.Path, p
 	return library.Default{}, false
 }
 
-func (s *survey) siblingAllows(row library.Default, sibling flow.Path, parents []flow.Origin) bool {
+// allows reports whether the struct at path certainly has a value in a sibling field that a default needs.
+func (s *survey) allows(row library.Sibling, path flow.Path, parents []flow.Origin) bool {
+	sibling := path + flow.Path("."+row.Field)
 	if lacks, _ := s.lacks(types.Typ[types.String], sibling, parents); lacks {
 		return row.Applies("")
 	}
 	origins := s.Origins(sibling)
 	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool {
 		text, constant := o.Text()
-		return !constant || !row.Applies(text)
+		filled := row.Is == nil && o.Kind == flow.Built && !o.IsZero()
+		return !filled && (!constant || !row.Applies(text))
 	})
 }
 

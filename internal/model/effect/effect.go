@@ -27,6 +27,7 @@ type Summary struct {
 	Writes       []Export[Write]
 	Patches      []Export[Patch]
 	Replacements []Export[Replacement]
+	Callbacks    []object.Callback
 }
 
 // A Package knows the effects of one package.
@@ -46,6 +47,7 @@ type Package struct {
 	// unsent is worked out when a rule asks, as no other package needs it.
 	unsent func() ([]*Site[Unsent], []*ssa.Function)
 
+	callbacks    object.Callbacks
 	mutations    []object.Edit
 	replacements []*Site[Replacement]
 	offered      ir.Summaries[[]Export[Replacement]]
@@ -97,8 +99,8 @@ func (p *Package) Unsent() []*Site[Unsent] {
 
 // Export returns the summary of a function for other packages, or nil if it is empty.
 func (p *Package) Export(fn *ssa.Function) *Summary {
-	s := &Summary{Writes: p.writes.exports(fn), Patches: p.patches.exports(fn), Replacements: *p.offered.Of(fn)}
-	if len(s.Writes)+len(s.Patches)+len(s.Replacements) == 0 {
+	s := &Summary{Writes: p.writes.exports(fn), Patches: p.patches.exports(fn), Replacements: *p.offered.Of(fn), Callbacks: p.callbacks.Of(fn)}
+	if len(s.Writes)+len(s.Patches)+len(s.Replacements)+len(s.Callbacks) == 0 {
 		return nil
 	}
 	return s

@@ -9,6 +9,7 @@ import (
 
 	"github.com/statuskit/statuskit/internal/model/defaults"
 	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/object"
 	"github.com/statuskit/statuskit/internal/model/pathcond"
 )
@@ -34,20 +35,28 @@ func (p *Package) keepsOld(edit object.Edit, live []flow.Origin) bool {
 	for _, later := range edit.Later(p.flow) {
 		deps = slices.Concat(deps, p.flow.AssignedDataDeps(later.Store, ""))
 	}
-	isOld := func(o flow.Origin) bool {
-		isLive := edit.Contains(o) || slices.ContainsFunc(live, func(l flow.Origin) bool { return l.Value == o.Value })
-		if o.Kind.FromServer() && !isLive {
-			kind := object.KindRead(p.flow, o)
-			isLive = kind == edit.Kind || kind == nil
-		}
-		return isLive && o.Kind != flow.Built && object.Includes(o, edit.Path)
-	}
+	isOld := func(o flow.Origin) bool { return p.isLive(edit, live, o) && object.Includes(o, edit.Path) }
 	if slices.ContainsFunc(deps, isOld) {
 		return true
 	}
 	return slices.ContainsFunc(p.flow.ContinueDataDeps(deps), func(o flow.Origin) bool {
 		return isOld(o) || !o.Derived && outOfView(o, edit)
 	})
+}
+
+// isLive reports whether an origin lies in the edited object as it was stored, or in another read of its kind.
+func (p *Package) isLive(edit object.Edit, live []flow.Origin, o flow.Origin) bool {
+	if edit.Contains(o) || slices.ContainsFunc(live, func(l flow.Origin) bool { return l.Value != nil && l.Value == o.Value }) {
+		return o.Kind != flow.Built
+	}
+	return o.FromServer() && cmp.Or(object.KindRead(p.flow, o), edit.Kind) == edit.Kind
+}
+
+// assignsOptional reports whether an edit copies a field that users may leave nil, with no test of it.
+func (p *Package) assignsOptional(edit object.Edit) bool {
+	from, _ := object.PartOf(p.flow, edit.Store.Value, "")
+	field := p.defaults.Optional(from)
+	return field != nil && from.Kind != edit.Kind && len(p.flow.Assignments(field)) == 0 && !p.testsPresence(edit) && len(edit.Later(p.flow)) == 0
 }
 
 // outOfView reports whether a map comes from code that may have merged it.
@@ -102,6 +111,21 @@ func (p *Package) gapsAssigned(edit object.Edit) defaults.Gaps {
 	v.Presumes = !slices.ContainsFunc(p.flow.AssignedDataDeps(edit.Store, ""), func(o flow.Origin) bool { return v.IsLive(o) && o.Derived })
 	refinements := sync.OnceValue(func() []object.Refinement { return edit.Later(p.flow) })
 	return slices.DeleteFunc(p.defaults.Gaps(v, edit.Path.TypeIn(types.NewPointer(edit.Kind))), func(g defaults.Gap) bool {
-		return slices.ContainsFunc(refinements(), func(later object.Refinement) bool { return later.Path.Overlaps(g.Path) })
+		return slices.ContainsFunc(refinements(), func(later object.Refinement) bool {
+			return later.Path.Overlaps(g.Path) && (later.Path.Within(g.Path) || !p.isOptional(later.Store, edit))
+		})
+	})
+}
+
+// isOptional reports whether a later store depends on a setting, and not on the edited
+// object or on a loop over its parts. Without that setting the edit stands as it is.
+func (p *Package) isOptional(later *flow.Store, edit object.Edit) bool {
+	if later.At.Parent() != edit.Store.At.Parent() {
+		return false
+	}
+	tests := slices.DeleteFunc(slices.Clone(p.conds.Tests(later.At)), func(test ir.Branch) bool { return slices.Contains(p.conds.Tests(edit.Store.At), test) })
+	return len(tests) > 0 && !slices.ContainsFunc(tests, func(test ir.Branch) bool {
+		return p.conds.Classify(test).Pred != pathcond.Present ||
+			slices.ContainsFunc(p.conds.Deps(test.Cond).Readings, func(r pathcond.Reading) bool { return r.Concerns(object.KindName(edit.Kind)) })
 	})
 }

@@ -48,7 +48,7 @@ func (p *Package) situationAt(at ssa.Instruction) *situation {
 	s.failing = failed && !exists && !slices.ContainsFunc(p.activityOf(at.Parent()).plain, func(r flow.Request) bool {
 		return r.Verb == library.Create && p.conds.Failed(r.At, at)
 	})
-	s.passing = panicking || failed && p.followsSentinel(at) || p.flow.HandlesDeletion(at.Parent()) ||
+	s.passing = panicking || failed && p.followsSentinel(at) || p.flow.HandlesEvent(at.Parent()) ||
 		p.followsExclusion(at) || slices.ContainsFunc(s.tests, p.isEnded)
 	return s
 }
@@ -59,7 +59,33 @@ func (p writes) isOccasional(w Write, at ssa.Instruction) bool {
 	s := p.situationAt(at)
 	// A deleted object goes with its last finalizer.
 	releases := w.Deleting && slices.ContainsFunc(w.Changes, func(c Change) bool { return c.Path.Within(flow.Finalizers) })
-	return s.passing || !w.Status && (s.failing || releases) || slices.ContainsFunc(w.Changes, isHeartbeat) || p.followsEvent(w, at)
+	return s.passing || !w.Status && (s.failing || releases) || s.failing && p.givesUp(at) || slices.ContainsFunc(w.Changes, isHeartbeat) || p.followsEvent(w, at)
+}
+
+// givesUp reports whether a reconciler asks for no further pass after a status write,
+// and the write wakes nobody when it is repeated.
+func (p *Package) givesUp(at ssa.Instruction) bool {
+	fn := at.Parent()
+	if results := fn.Signature.Results(); !p.flow.IsController(fn) || results.Len() != 2 || !library.IsResult(results.At(0).Type()) {
+		return false
+	}
+	isOwnError := func(o flow.Origin) bool {
+		made, _ := o.Value.(ssa.Instruction)
+		return o.IsZero() || made == at
+	}
+	for _, ret := range ir.Returns(fn) {
+		if !p.flow.Reaches(at, ret) || p.conds.Failed(at, ret) {
+			continue
+		}
+		if _, empty := ir.Returned(ret, 0).(*ssa.Const); !empty || slices.ContainsFunc(p.flow.Origins(ir.Returned(ret, 1), "", ret), func(o flow.Origin) bool { return !isOwnError(o) }) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(p.activityOf(fn).edits, func(e edit) bool {
+		return e.Path.Within(flow.Status) && !strings.Contains(string(e.Path), "[]") && slices.ContainsFunc(e.stores, func(store *flow.Store) bool {
+			return (store.At == at || p.flow.Reaches(store.At, at)) && slices.ContainsFunc(p.flow.AssignedDataDeps(store, ""), func(o flow.Origin) bool { return o.Kind == flow.Clock })
+		})
+	})
 }
 
 // isHeartbeat reports whether a change is to a field that says the writer is

@@ -23,10 +23,14 @@ type Replacement struct {
 	// DropsKeys means that the part is a map that others add to, and that nothing
 	// of the old one goes into the new.
 	DropsKeys bool
+	// Undoes is what others did to a workload that goes with the old value.
+	Undoes Action
 	// Gaps has the defaults that the new value lacks, if a mutate function assigns
 	// it whatever the old one is.
 	Gaps defaults.Gaps
 
+	// Optional means that the one gap is the part itself, which gets an optional field of another object.
+	Optional bool
 	// Dispatched means that just some implementations of an interface may make it,
 	// and Speculative that the one which is called may be another.
 	Dispatched, Speculative bool
@@ -38,9 +42,9 @@ type Replacement struct {
 
 // SharedMaps names the maps that others add their keys to.
 var SharedMaps = map[flow.Path]string{
-	flow.Labels:      "labels",
-	flow.Annotations: "annotations",
-	flow.Spec + ".Template.ObjectMeta.Annotations": "pod template's annotations",
+	flow.Labels:         "labels",
+	flow.Annotations:    "annotations",
+	templateAnnotations: "pod template's annotations",
 }
 
 // Mutations returns the edits that the package's mutate functions make to the live object.
@@ -79,9 +83,20 @@ func (p *Package) findReplacements() {
 			}
 		}
 	}
-	p.mutations = object.Mutations(p.flow)
+	p.callbacks = object.FindCallbacks(p.flow, func(fn *types.Func) (all []*[]object.Callback) {
+		for _, s := range p.imports.Summaries(fn) {
+			all = append(all, &s.Callbacks)
+		}
+		return all
+	})
+	mutations, beforeUpdate := p.callbacks.Edits()
+	p.mutations = append(object.Mutations(p.flow), mutations...)
 	for _, edit := range p.mutations {
-		p.addReplacements(edit, nil)
+		p.addReplacements(edit, nil, nil)
+	}
+	for _, edit := range beforeUpdate {
+		edit.OwnGuard = true
+		p.addReplacements(edit, []flow.Origin{{Kind: flow.Unknown}}, nil)
 	}
 	outcomes := map[ir.Line][]Replacement{}
 	for _, site := range p.replacements {
@@ -120,19 +135,19 @@ func (p *Package) offer(fn *ssa.Function) (*[]Export[Replacement], []*Site[Repla
 	return &exports, sites
 }
 
-// addBeforeUpdate adds the shared maps that are replaced on a live object's way to an Update.
+// addBeforeUpdate adds what is replaced on a live object's way to an Update.
 func (p *Package) addBeforeUpdate(request flow.Request) {
 	ref := request.Object
 	live := sync.OnceValue(func() []flow.Origin {
 		return p.flow.Continue(p.conds.Ask(p.flow.Origins, ref.Value, ref.Path.Append(object.Identity), request.At))
 	})
 	fn, place := request.At.Parent(), p.flow.PlaceAt(ref.Value, ref.Path)
-	if !slices.ContainsFunc(p.activityOf(fn).edits, func(e edit) bool { return SharedMaps[e.Path] != "" }) && !isResult(place) {
+	if !slices.ContainsFunc(p.activityOf(fn).edits, func(e edit) bool { return mayLose(e.kind, e.Path) }) && !isResult(place) {
 		return
 	}
 	for _, edit := range object.Edits(p.flow, fn, place, request.At) {
-		if SharedMaps[edit.Path] != "" && !p.stillBuilt(edit) && slices.ContainsFunc(live(), flow.Origin.FromServer) {
-			p.addReplacements(edit, live())
+		if mayLose(object.KindName(edit.Kind), edit.Path) && !p.stillBuilt(edit) && slices.ContainsFunc(live(), flow.Origin.FromServer) {
+			p.addReplacements(edit, live(), &request)
 		}
 	}
 }
@@ -154,8 +169,8 @@ func (p *Package) stillBuilt(edit object.Edit) bool {
 }
 
 // addReplacements adds the sites of an edit. The live object has the given
-// origins, or is that of a mutate function.
-func (p *Package) addReplacements(edit object.Edit, live []flow.Origin) {
+// origins, or is that of a mutate function. The update is nil if it is out of view.
+func (p *Package) addReplacements(edit object.Edit, live []flow.Origin, update *flow.Request) {
 	read := slices.IndexFunc(live, func(o flow.Origin) bool {
 		return o.FromServer() && (edit.Kind == nil || cmp.Or(object.KindRead(p.flow, o), edit.Kind) == edit.Kind)
 	})
@@ -163,6 +178,9 @@ func (p *Package) addReplacements(edit object.Edit, live []flow.Origin) {
 		r := e.Effect
 		r.Dispatched, r.Speculative = edit.Dispatched(), edit.Speculative(p.flow)
 		r.Screened = len(r.Gaps) > 0 && (edit.OwnGuard || p.skippedWhenSteady(edit))
+		if r.Undoes == Restart && !p.answersRestart(edit, update) {
+			r.Undoes = NoAction
+		}
 		if read >= 0 {
 			r.Read = live[read].Where
 		}
@@ -187,6 +205,12 @@ func (p *Package) replacedBy(edit object.Edit, live []flow.Origin) []Export[Repl
 	if seesGaps && p.takesDefaults(edit) && mayLack() {
 		own.Effect.Gaps = p.gapsAssigned(edit)
 	}
+	if field, ok := p.defaults.FilledIn(edit.Part); ok && store.Value != nil && mayLack() && p.assignsOptional(edit) {
+		own.Effect.Gaps, own.Effect.Optional = defaults.Gaps{{Field: field}}, true
+	}
+	if seesGaps {
+		own.Effect.Undoes = p.undoneBy(edit, live)
+	}
 	all := []Export[Replacement]{own}
 	if site, ok := store.At.(ssa.CallInstruction); ok && !seesGaps {
 		for _, call := range p.flow.Callees(site) {
@@ -198,10 +222,15 @@ func (p *Package) replacedBy(edit object.Edit, live []flow.Origin) []Export[Repl
 					if e.Effect.DropsKeys = e.Effect.DropsKeys && mayDrop && !seesKeys; !mayLack() {
 						e.Effect.Gaps = nil
 					}
+					if p.conds.OnCreation(edit) {
+						e.Effect.Undoes = NoAction
+					}
 					all = append(all, e)
 				}
 			}
 		}
 	}
-	return slices.DeleteFunc(all, func(e Export[Replacement]) bool { return !e.Effect.DropsKeys && len(e.Effect.Gaps) == 0 })
+	return slices.DeleteFunc(all, func(e Export[Replacement]) bool {
+		return !e.Effect.DropsKeys && e.Effect.Undoes == NoAction && len(e.Effect.Gaps) == 0
+	})
 }

@@ -32,7 +32,7 @@ func (p writes) withVersion(w Write, version flow.Ref, at ssa.Instruction) []Wri
 			}
 		} else if o.Kind == flow.Global {
 			origins = p.flow.Continue(origins)
-		} else if o.Kind == flow.ClientRead && library.IsUnstructured(library.Unwrap(version.Value).Type()) {
+		} else if o.Kind == flow.ClientRead && p.flow.ReadsLive(library.Unwrap(version.Value).Type()) {
 			origins[0].Kind = flow.LiveRead // read through an interface, and live after all
 		}
 		all = append(all, p.withReads(w, origins, at)...)

@@ -21,7 +21,7 @@ import (
 type Package struct {
 	*ir.Package
 
-	managerMayBeDirect bool
+	manager manager
 
 	summaries ir.Summaries[Summary]
 	places    map[ssa.Value]Place
@@ -48,7 +48,7 @@ func New(pkg *ir.Package, imported func(*types.Func) []*Summary) *Package {
 		answers:   map[question]answer{},
 		traced:    map[traceKey][]Origin{},
 	}
-	p.doubtManager()
+	p.readManager()
 	p.summaries.Solve(pkg, pkg.Declared(), ir.Problem[Summary]{Needs: p.needs, Summarize: p.summarize, Claims: (*Summary).claims})
 	for _, fn := range p.Functions {
 		if len(p.ExportedAs(fn)) > 0 {

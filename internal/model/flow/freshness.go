@@ -90,7 +90,7 @@ func (p *Package) judgeClient(client Ref, origins []Origin) Freshness {
 		return Unsure
 	case verdicts[Live]:
 		return Live
-	case p.managerMayBeDirect && isFullClient(client):
+	case p.manager.mayBeDirect && isFullClient(client):
 		return Unsure
 	case verdicts[Stale]:
 		return Stale
@@ -100,21 +100,6 @@ func (p *Package) judgeClient(client Ref, origins []Origin) Freshness {
 		return PresumedStale
 	}
 	return Unsure
-}
-
-// doubtManager looks for signs that the manager's client has no cache: the
-// package replaces that client, or a reconciler holds the cache beside it.
-func (p *Package) doubtManager() {
-	for variable := range p.AssignedVariables() {
-		p.managerMayBeDirect = p.managerMayBeDirect || library.ReplacesManagerClient(variable)
-	}
-	for _, named := range p.NamedTypes() {
-		if fields, ok := named.Underlying().(*types.Struct); ok && library.Method(named, "Reconcile") != nil {
-			for field := range fields.Fields() {
-				p.managerMayBeDirect = p.managerMayBeDirect || library.IsManagerCache(field.Type())
-			}
-		}
-	}
 }
 
 func isFullClient(ref Ref) bool {

@@ -14,7 +14,7 @@ import (
 func (p *Package) librarySummary(site ssa.CallInstruction) *Summary {
 	call := site.Common()
 	if request := p.ClientCall(site); request.Verb != library.None {
-		s := requestModel(request, library.Args(call), p.Where(site.Pos()))
+		s := p.requestModel(request, library.Args(call), p.Where(site.Pos()))
 		switch {
 		case request.Verb.Reads() || request.Verb == library.Delete || request.DryRun:
 		case request.Verb == library.CreateOrPatch:
@@ -49,7 +49,7 @@ func (p *Package) librarySummary(site ssa.CallInstruction) *Summary {
 
 func returning(entries ...entry) *Summary { return &Summary{Results: [][]entry{entries}} }
 
-func requestModel(request library.Call, args []ssa.Value, where ir.Line) *Summary {
+func (p *Package) requestModel(request library.Call, args []ssa.Value, where ir.Line) *Summary {
 	answer, cause := source{Kind: Response, Where: where}, Responded
 	if request.Verb.Reads() || request.Mutate != nil {
 		cause = Read
@@ -58,7 +58,7 @@ func requestModel(request library.Call, args []ssa.Value, where ir.Line) *Summar
 			answer.Kind = Cache
 		case request.AcceptsStale():
 			answer.Kind = StaleRead
-		case request.InPlace && !request.Status && !library.IsUnstructured(library.Unwrap(request.Object).Type()):
+		case request.InPlace && !request.Status && !p.ReadsLive(library.Unwrap(request.Object).Type()):
 			answer.Kind, answer.Param = ClientRead, slices.Index(args, request.Client)
 		default:
 			answer.Kind = LiveRead

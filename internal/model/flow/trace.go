@@ -192,11 +192,12 @@ func (p *Package) CacheParam(o Origin) (Origin, bool) {
 	}
 	fn := param.Parent()
 	isReceiver := fn.Signature.Recv() != nil && param == fn.Params[0]
-	if !isReceiver && len(fn.Params) == 3 && len(p.Callers(fn)) == 0 && p.isObject(param.Type()) && library.IsReconciler(fn.Name(), fn.Signature) {
+	reconciles := len(fn.Params) == 3 && len(p.Callers(fn)) == 0 && library.IsReconciler(fn.Name(), fn.Signature)
+	if !isReceiver && (reconciles || p.GivenRead(fn)) && p.isObject(param.Type()) {
 		o.Kind, o.Where = ClientRead, p.Where(param.Pos())
 		return o, true
 	}
-	lent := p.BorrowsCache(fn) && !isReceiver && types.IsInterface(param.Type()) && !library.IsType(param.Type(), "context", "Context")
+	lent := p.BorrowsCache(fn) && !isReceiver && (types.IsInterface(param.Type()) || p.isObject(param.Type())) && !library.IsType(param.Type(), "context", "Context")
 	if !lent && (!library.IsEvent(param.Type()) || !strings.HasPrefix(string(o.Path), ".Object")) {
 		return o, false
 	}

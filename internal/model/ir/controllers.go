@@ -108,7 +108,10 @@ func (p *Package) findControllers() {
 			p.noteHandler(fn, declared)
 			p.Controllers = append(p.Controllers, fn)
 		}
-		if library.IsReconciler(fn.Name(), fn.Signature) {
+		if library.IsEventStep(fn.Name(), fn.Signature) {
+			p.onEvent[fn] = true
+		}
+		if p.onEvent[fn] || library.IsReconciler(fn.Name(), fn.Signature) {
 			p.Controllers = append(p.Controllers, fn)
 		}
 		for instr := range Instructions(fn) {
@@ -160,6 +163,8 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 			for _, handler := range controllers {
 				p.noteHandler(handler, field)
 			}
+		} else if ok && IsFunction(field.Type()) && p.isDriver(field) {
+			controllers = p.drivenBy(field, p.FunctionsIn(instr.Val)...)
 		}
 	case *ssa.ChangeType:
 		if library.LendsCache(instr.Type()) {
@@ -179,11 +184,19 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 		if library.TakesWork(instr.Common()) {
 			controllers = append(controllers, instr.Parent())
 		}
+		if handler, ok := library.HandlerOf(instr.Common()); ok {
+			p.lendCache(handler.Func)
+			for _, fn := range p.FunctionsIn(handler.Func) {
+				if p.onEvent[fn] = handler.OnRemoval; handler.Reconciles {
+					controllers = append(controllers, fn)
+				}
+			}
+		}
 		callee := library.Callee(instr.Common())
-		if library.RunsPeriodically(instr.Common()) || callee != nil && p.isDriver(callee) {
+		if callee != nil && (library.RunsPeriodically(instr.Common()) || p.isDriver(callee)) {
 			for _, arg := range instr.Common().Args {
 				if IsFunction(arg.Type()) {
-					controllers = append(controllers, p.FunctionsIn(arg)...)
+					controllers = append(controllers, p.drivenBy(callee, p.FunctionsIn(arg)...)...)
 				}
 			}
 		}
@@ -192,12 +205,12 @@ func (p *Package) controllersAt(instr ssa.Instruction) []*ssa.Function {
 }
 
 func (p *Package) noteHandler(fn *ssa.Function, event types.Object) {
-	only, known := p.onDelete[fn]
-	p.onDelete[fn] = (only || !known) && library.IsDeleteHandler(event)
+	only, known := p.onEvent[fn]
+	p.onEvent[fn] = (only || !known) && library.IsDeleteHandler(event)
 }
 
-// HandlesDeletion reports whether an informer calls fn for deleted objects only.
-func (p *Package) HandlesDeletion(fn *ssa.Function) bool { return p.onDelete[fn] }
+// HandlesEvent reports whether fn is called for deleted objects only, or for some other passing event.
+func (p *Package) HandlesEvent(fn *ssa.Function) bool { return p.onEvent[fn] }
 
 // ticksForever tells a periodic loop from a wait with a ticker, which returns a result.
 func ticksForever(ticker *ssa.FieldAddr) bool {
@@ -211,9 +224,31 @@ func (p *Package) lendCache(handler ssa.Value) {
 	}
 }
 
-func (p *Package) isDriver(fn *types.Func) bool {
-	return fn.Pkg() != nil && fn.Pkg() != p.Types && p.drives(fn)
+// A Drive is what a package's controllers do with the code that they get through one
+// of its interface methods, functions or fields.
+type Drive uint8
+
+// The drives.
+const (
+	NotDriven    Drive = iota
+	Driven             // they run it
+	DrivenOnRead       // on an object that they read from a cache
+)
+
+func (p *Package) isDriver(driver types.Object) bool {
+	return driver.Pkg() != nil && driver.Pkg() != p.Types && p.drives(driver) != NotDriven
 }
+
+// drivenBy notes what a driver passes to functions, and returns them.
+func (p *Package) drivenBy(driver types.Object, functions ...*ssa.Function) []*ssa.Function {
+	for _, fn := range functions {
+		p.givenRead[fn] = p.givenRead[fn] || p.isDriver(driver) && p.drives(driver) == DrivenOnRead
+	}
+	return functions
+}
+
+// GivenRead reports whether an imported controller calls fn with an object that it read from a cache.
+func (p *Package) GivenRead(fn *ssa.Function) bool { return p.givenRead[fn] }
 
 // drivenImplementations returns the methods that an imported controller calls
 // through one of its interfaces.
@@ -234,7 +269,7 @@ func (p *Package) drivenImplementations() []*ssa.Function {
 				}
 				for _, method := range p.implementations(named, abstract) {
 					if body := p.bodyOf(method); body != nil {
-						methods = append(methods, body)
+						methods = append(methods, p.drivenBy(abstract, body)...)
 						p.drivers[body] = append(p.drivers[body], abstract)
 					}
 				}

@@ -63,12 +63,13 @@ type Package struct {
 	entries     func() *entries
 
 	// Controllers.
-	drives      func(*types.Func) bool
+	drives      func(types.Object) Drive
 	drivers     map[*ssa.Function][]*types.Func
 	controllers map[*ssa.Function]bool
 	reconciling map[*ssa.Function]bool
 	repeated    map[*ssa.Function]bool // not known to run only at the start
-	onDelete    map[*ssa.Function]bool // for each event handler, whether that is its only event
+	onEvent     map[*ssa.Function]bool // for each handler, whether it is only for a passing event
+	givenRead   map[*ssa.Function]bool
 	borrowers   map[*ssa.Function]bool // called with the objects of a cache
 
 	// Closures and variables.
@@ -89,8 +90,8 @@ type Package struct {
 }
 
 // New builds the SSA form of a package. The function drives tells which imported
-// functions and interface methods hand their callbacks or implementations to a controller.
-func New(source Source, drives func(*types.Func) bool) *Package {
+// functions, fields and interface methods hand their callbacks or implementations to a controller.
+func New(source Source, drives func(types.Object) Drive) *Package {
 	p := &Package{
 		Source:      source,
 		drives:      drives,
@@ -110,7 +111,8 @@ func New(source Source, drives func(*types.Func) bool) *Package {
 		drivers:     map[*ssa.Function][]*types.Func{},
 		controllers: map[*ssa.Function]bool{},
 		reconciling: map[*ssa.Function]bool{},
-		onDelete:    map[*ssa.Function]bool{},
+		onEvent:     map[*ssa.Function]bool{},
+		givenRead:   map[*ssa.Function]bool{},
 		borrowers:   map[*ssa.Function]bool{},
 		bindings:    map[*ssa.FreeVar]ssa.Value{},
 		runSites:    map[*ssa.Function][]ssa.Instruction{},

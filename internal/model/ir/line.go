@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -15,8 +14,8 @@ import (
 // the whole name tells two lines apart.
 type Line string
 
-// String returns "file.go:12", the form that messages use.
-func (l Line) String() string { return string(l[strings.LastIndexByte(string(l), '/')+1:]) }
+// String returns the whole name. A rule's message is shortened when it is reported.
+func (l Line) String() string { return string(l) }
 
 // Where returns the line of a position in this package.
 func (p *Package) Where(pos token.Pos) Line {

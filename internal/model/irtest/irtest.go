@@ -40,7 +40,7 @@ func Build(t *testing.T, source string) *ir.Package {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return ir.New(ir.Source{Fset: fset, Types: pkg, Files: files, Info: info}, func(*types.Func) bool { return false })
+	return ir.New(ir.Source{Fset: fset, Types: pkg, Files: files, Info: info}, func(types.Object) ir.Drive { return ir.NotDriven })
 }
 
 // NoImports stands for the summaries of other packages.

@@ -52,6 +52,7 @@ var verbs = map[string]Verb{
 var mutators = map[string]Verb{
 	ControllerUtil + ".CreateOrUpdate": CreateOrUpdate,
 	ControllerUtil + ".CreateOrPatch":  CreateOrPatch,
+	RuntimeRoot + ".CreateOrPatch":     CreateOrPatch,
 	RuntimeRoot + ".CreateOrUpdate":    CreateOrUpdate,
 }
 
@@ -112,8 +113,12 @@ func runtimeCall(method *types.Func, args []ssa.Value) Call {
 }
 
 // isDryRunClient reports whether a client, or the one that a status writer is
-// taken from, is made by NewDryRunClient.
+// taken from, is made by NewDryRunClient or with that option.
 func isDryRunClient(client ssa.Value) bool {
+	if result, ok := Unwrap(client).(*ssa.Extract); ok {
+		made, ok := result.Tuple.(*ssa.Call)
+		return ok && ProductOf(&made.Call) != Ordinary && len(made.Call.Args) == 2 && IsOn(LiteralField(made.Call.Args[1], "DryRun"))
+	}
 	call, ok := Unwrap(client).(*ssa.Call)
 	return ok && (CalleeName(&call.Call) == RuntimeClient+".NewDryRunClient" || call.Call.IsInvoke() && isDryRunClient(call.Call.Value))
 }
@@ -195,7 +200,7 @@ func clientGoCall(method *types.Func, signature *types.Signature, args []ssa.Val
 func (c Call) SkipsCopy() bool {
 	return slices.ContainsFunc(c.Options, func(option ssa.Value) bool {
 		constant, ok := Unwrap(option).(*ssa.Const)
-		return ok && IsType(constant.Type(), RuntimeClient, "UnsafeDisableDeepCopyOption") && constant.Value.String() == "true"
+		return ok && IsType(constant.Type(), RuntimeClient, "UnsafeDisableDeepCopyOption") && IsOn(constant) || IsOn(LiteralField(option, "UnsafeDisableDeepCopy"))
 	})
 }
 
@@ -228,7 +233,7 @@ func ReadsCache(call *ssa.CallCommon) bool {
 	receiver := Args(call)[0].Type()
 	switch name := method.Name(); {
 	case PathOf(method) == ToolsCache:
-		return slices.Contains([]string{"Get", "GetByKey", "List", "ByIndex", "Index"}, name) &&
+		return slices.Contains([]string{"Get", "GetByKey", "List", "ByIndex", "Index", "ByTypedIndex", "TypedIndex"}, name) &&
 			(Method(receiver, "ListKeys") != nil || Method(receiver, "ByIndex") != nil || isLister(receiver))
 	case name == "Get" || name == "List" || name == "GetByIndex":
 		return (call.IsInvoke() || Described(PathOf(method))) && isLister(receiver)
@@ -263,12 +268,6 @@ func (c Call) LocksPatch() bool {
 
 // IsManagerCache reports whether t is controller-runtime's Cache.
 func IsManagerCache(t types.Type) bool { return IsType(t, RuntimeRoot+"/pkg/cache", "Cache") }
-
-// ReplacesManagerClient reports whether a field is the manager's option for
-// making its client in another way.
-func ReplacesManagerClient(field types.Object) bool {
-	return field.Name() == "NewClient" && PathOf(field) == RuntimeRoot+"/pkg/manager"
-}
 
 // SendsRequest reports whether a call sends a request that was put together by
 // hand, as the methods of a clientset do.

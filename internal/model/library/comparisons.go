@@ -56,6 +56,14 @@ func ComparisonOf(call *ssa.CallCommon) (Comparison, bool) {
 	return comparison, true
 }
 
+// DerivativeOf returns the operands of a DeepDerivative.
+func DerivativeOf(call *ssa.CallCommon) (Comparison, bool) {
+	if CalleeName(call) != equalities+".DeepDerivative" || len(call.Args) != 3 {
+		return Comparison{}, false
+	}
+	return Comparison{X: call.Args[1], Y: call.Args[2]}, true
+}
+
 // Ignored returns what a go-cmp option takes out of a comparison: names of
 // fields, and TypeNames. It reports false for an option that it does not know.
 func Ignored(option *ssa.CallCommon) ([]string, bool) {
@@ -123,6 +131,16 @@ func Remembers(call *ssa.CallCommon) bool {
 	return false
 }
 
+// Locks reports whether a call tries to take a lock. Its answer says who else is at
+// work, and nothing of any object.
+func Locks(call *ssa.CallCommon) bool {
+	switch CalleeName(call) {
+	case "sync.Mutex.TryLock", "sync.RWMutex.TryLock", "sync.RWMutex.TryRLock", "golang.org/x/sync/semaphore.Weighted.TryAcquire":
+		return true
+	}
+	return false
+}
+
 // carefulWriters lists the packages whose helpers merge with the live object
 // and skip writes that would change nothing.
 var carefulWriters = []string{
@@ -165,6 +183,12 @@ func Logs(call *ssa.CallCommon) bool {
 		strings.HasPrefix(name, "log.") || strings.HasPrefix(name, "log/")
 }
 
+// Announces reports whether a call only logs, or records an event.
+func Announces(call *ssa.CallCommon) bool {
+	name := CalleeName(call)
+	return Logs(call) || strings.HasPrefix(name, "k8s.io/client-go/tools/record.") || strings.HasPrefix(name, "k8s.io/client-go/tools/events.")
+}
+
 // IsHeartbeat reports whether objects of a type, given by its TypeName, exist to be written over and over.
 func IsHeartbeat(kind string) bool { return kind == "k8s.io/api/coordination/v1.Lease" }
 
@@ -180,5 +204,5 @@ func ListsMap(call *ssa.CallCommon) bool {
 
 // KeepsOrder reports whether a call's result lists what it is given, in the same order.
 func KeepsOrder(call *ssa.CallCommon) bool {
-	return slices.Contains([]string{"slices.AppendSeq", "slices.Clone", "slices.Collect", "strings.Join"}, CalleeName(call))
+	return slices.Contains([]string{"slices.AppendSeq", "slices.Clone", "slices.Collect", "slices.Concat", "strings.Join", "strings.TrimSuffix", "fmt.Sprintf"}, CalleeName(call))
 }

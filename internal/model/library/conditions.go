@@ -52,6 +52,12 @@ type ConditionHelper struct {
 	// Type and Status are set where the function implies them. For a test,
 	// Status is the one that makes it return true.
 	Type, Status string
+	// Removes is a type that a setter takes out, and Summary one that it works out anew.
+	Removes, Summary string
+	// Initial says that a setter only adds what is absent.
+	Initial bool
+	// IgnoresTime says that the library's way of writing leaves out a time that moved alone.
+	IgnoresTime bool
 	// Metav1 says that the arguments become a metav1.Condition.
 	Metav1 bool
 	// SetsGeneration says that the function fills in observedGeneration.
@@ -75,6 +81,26 @@ func (h ConditionHelper) of(conditionType string) ConditionHelper {
 func (h ConditionHelper) as(status string) ConditionHelper {
 	h.Status = status
 	return h
+}
+
+func (h ConditionHelper) removing(conditionType string) ConditionHelper {
+	h.Removes = conditionType
+	return h
+}
+
+// summed marks a Knative setter, which also sets the condition that sums the others up.
+func (h ConditionHelper) summed() ConditionHelper {
+	h.Summary = "Ready"
+	return h
+}
+
+// ignoringTime marks the helpers of a library that compares conditions without their times.
+func ignoringTime(table helpers) helpers {
+	for name, helper := range table {
+		helper.IgnoresTime = true
+		table[name] = helper
+	}
+	return table
 }
 
 // standard marks a setter that stores a metav1.Condition with its generation.
@@ -118,22 +144,22 @@ func listHelpers(nouns ...string) helpers {
 // copy of them. Their setters differ.
 func objectHelpers(setters helpers) helpers {
 	setters["Delete"] = removeType
-	setters["Get"] = copyType
 	setters["Has"] = testType
 	setters["IsTrue"] = testType.as("True")
 	setters["IsFalse"] = testType.as("False")
 	setters["IsUnknown"] = testType.as("Unknown")
 	setters["GetReason"] = testType
-	return setters
+	return ignoringTime(setters)
 }
 
 var flux = objectHelpers(helpers{
+	"Get":             copyType,
 	"Set":             setWhole.standard(),
 	"MarkTrue":        mark.as("True").standard(),
 	"MarkFalse":       mark.as("False").standard(),
 	"MarkUnknown":     mark.as("Unknown").standard(),
-	"MarkReconciling": does(SetCondition, HolderArg, ReasonArg, MessageArg).of("Reconciling").as("True").standard(),
-	"MarkStalled":     does(SetCondition, HolderArg, ReasonArg, MessageArg).of("Stalled").as("True").standard(),
+	"MarkReconciling": does(SetCondition, HolderArg, ReasonArg, MessageArg).of("Reconciling").as("True").removing("Stalled").standard(),
+	"MarkStalled":     does(SetCondition, HolderArg, ReasonArg, MessageArg).of("Stalled").as("True").removing("Reconciling").standard(),
 	"SetSummary":      setType,
 	"SetMirror":       setType,
 	"SetAggregate":    setType,
@@ -142,26 +168,31 @@ var flux = objectHelpers(helpers{
 	"IsReconciling":   does(TestCondition, HolderArg).of("Reconciling").as("True"),
 })
 
+// clusterAPI describes the functions on metav1.Condition. Until v1.11 those on Cluster
+// API's own type had the same import path, and ConditionHelperOf tells their Get apart.
 var clusterAPI = objectHelpers(helpers{
-	"Set":          {Op: SetCondition, Args: setWhole.Args, SetsGeneration: true},
-	"MarkTrue":     setType.as("True"),
-	"MarkFalse":    markSevere.as("False"),
-	"MarkUnknown":  mark.as("Unknown"),
-	"SetSummary":   does(SetCondition, HolderArg).of("Ready"),
-	"SetMirror":    setType,
-	"SetAggregate": setType,
+	"Get":                 findType,
+	"SetSummaryCondition": does(SetCondition, otherArg, HolderArg, TypeArg),
+	"Set":                 {Op: SetCondition, Args: setWhole.Args, SetsGeneration: true},
+	"MarkTrue":            setType.as("True"),
+	"MarkFalse":           markSevere.as("False"),
+	"MarkUnknown":         mark.as("Unknown"),
+	"SetSummary":          does(SetCondition, HolderArg).of("Ready"),
+	"SetMirror":           setType,
+	"SetAggregate":        setType,
 })
 
-var knative = helpers{
-	"ConditionManager.SetCondition":       setWhole,
-	"ConditionManager.MarkTrue":           setType.as("True"),
-	"ConditionManager.MarkTrueWithReason": mark.as("True"),
-	"ConditionManager.MarkFalse":          mark.as("False"),
-	"ConditionManager.MarkUnknown":        mark.as("Unknown"),
-	"ConditionManager.ClearCondition":     removeType,
-	"ConditionAccessor.GetCondition":      copyType,
-	"Status.GetCondition":                 copyType,
-}
+var knative = ignoringTime(helpers{
+	"ConditionManager.InitializeConditions": {Op: SetCondition, Args: []ConditionArg{HolderArg}, Initial: true},
+	"ConditionManager.SetCondition":         setWhole,
+	"ConditionManager.MarkTrue":             setType.as("True").summed(),
+	"ConditionManager.MarkTrueWithReason":   mark.as("True").summed(),
+	"ConditionManager.MarkFalse":            mark.as("False").summed(),
+	"ConditionManager.MarkUnknown":          mark.as("Unknown").summed(),
+	"ConditionManager.ClearCondition":       removeType,
+	"ConditionAccessor.GetCondition":        copyType,
+	"Status.GetCondition":                   copyType,
+})
 
 var crossplane = helpers{
 	"ConditionedStatus.SetConditions": setWhole,
@@ -216,6 +247,7 @@ var conditionHelpers = map[string]helpers{
 	"sigs.k8s.io/cluster-api/util/deprecated/v1beta1/conditions/v1beta2":     clusterAPI,
 	"knative.dev/pkg/apis":                                                   knative,
 	"knative.dev/pkg/apis/duck/v1":                                           knative,
+	"github.com/crossplane/crossplane/apis/core/v2":                          crossplane,
 	"github.com/crossplane/crossplane-runtime/apis/common":                   crossplane,
 	"github.com/crossplane/crossplane-runtime/apis/common/v1":                crossplane,
 	"github.com/crossplane/crossplane-runtime/pkg/conditions":                crossplane,
@@ -241,6 +273,9 @@ func ConditionHelperOf(fn *types.Func) (ConditionHelper, bool) {
 		return generatedHelper(fn)
 	}
 	helper, ok := table[strings.TrimPrefix(funcName(fn), path+".")]
+	if results := fn.Signature().Results(); ok && fn.Name() == "Get" && results.Len() == 1 && !IsType(results.At(0).Type(), MetaV1, "Condition") {
+		helper.Op = CopyCondition
+	}
 	return helper, ok
 }
 

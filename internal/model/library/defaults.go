@@ -13,33 +13,40 @@ type Default struct {
 	Field string
 	// Only, if not empty, is the one kind in which the field is filled in.
 	Only string
-	// If names a sibling field that the default depends on, or is empty.
-	If string
-	// Is lists the values of that sibling, "" for none, under which the field
-	// is filled in. With no list, any value will do but none.
-	Is []string
+	// If has the other fields of its struct that the default depends on.
+	If []Sibling
 	// Usual means that most code sets the field, so its lack is not presumed.
 	Usual bool
 }
 
-// Applies reports whether the field is filled in when its sibling has the
-// given value, "" standing for none.
-func (d Default) Applies(sibling string) bool {
-	switch {
-	case d.If == "":
-		return true
-	case d.Is == nil:
-		return sibling != ""
-	}
-	return slices.Contains(d.Is, sibling)
+// A Sibling is a field on whose value the default of another depends.
+type Sibling struct {
+	Field string
+	// Is lists the values, "" for none, under which the other is filled in. With no
+	// list, any value will do but none.
+	Is []string
 }
 
-func always(fields ...string) []Default { return when("", nil, fields...) }
+// Applies reports whether the default is filled in when the sibling has the given value.
+func (s Sibling) Applies(value string) bool {
+	if s.Is == nil {
+		return value != ""
+	}
+	return slices.Contains(s.Is, value)
+}
 
-func when(sibling string, is []string, fields ...string) []Default {
+func always(fields ...string) []Default {
 	rows := make([]Default, len(fields))
 	for i, field := range fields {
-		rows[i] = Default{Field: field, If: sibling, Is: is}
+		rows[i].Field = field
+	}
+	return rows
+}
+
+func when(sibling string, is []string, fields ...string) []Default {
+	rows := always(fields...)
+	for i := range rows {
+		rows[i].If = []Sibling{{sibling, is}}
 	}
 	return rows
 }
@@ -74,21 +81,25 @@ var defaults = map[string][]Default{
 			"ClusterIP", "ClusterIPs", "IPFamilies", "IPFamilyPolicy", "InternalTrafficPolicy"),
 		when("Type", []string{"NodePort", "LoadBalancer"}, "ExternalTrafficPolicy"),
 		when("Type", []string{"LoadBalancer"}, "AllocateLoadBalancerNodePorts"),
-		when("ExternalTrafficPolicy", []string{"Local"}, "HealthCheckNodePort"),
+		[]Default{{Field: "HealthCheckNodePort", If: []Sibling{{"Type", []string{"LoadBalancer"}}, {"ExternalTrafficPolicy", []string{"Local"}}}}},
 		when("SessionAffinity", []string{"ClientIP"}, "SessionAffinityConfig"),
 	),
 	"core/v1.ServicePort":  always("Protocol", "TargetPort"),
 	"core/v1.EndpointPort": usual(always("Protocol")),
 	"core/v1.Secret":       usual(always("Type")),
 
-	"apps/v1.DeploymentSpec":            always("Replicas", "RevisionHistoryLimit", "ProgressDeadlineSeconds"),
-	"apps/v1.DeploymentStrategy":        slices.Concat(always("Type"), when("Type", rolling, "RollingUpdate")),
-	"apps/v1.RollingUpdateDeployment":   always("MaxUnavailable", "MaxSurge"),
-	"apps/v1.StatefulSetSpec":           always("Replicas", "PodManagementPolicy", "RevisionHistoryLimit", "PersistentVolumeClaimRetentionPolicy"),
-	"apps/v1.StatefulSetUpdateStrategy": slices.Concat(always("Type"), when("Type", []string{""}, "RollingUpdate")),
-	"apps/v1.DaemonSetSpec":             always("RevisionHistoryLimit"),
-	"apps/v1.DaemonSetUpdateStrategy":   slices.Concat(always("Type"), when("Type", rolling, "RollingUpdate")),
-	"apps/v1.RollingUpdateDaemonSet":    always("MaxUnavailable", "MaxSurge"),
+	"apps/v1.DeploymentSpec":                                  always("Replicas", "RevisionHistoryLimit", "ProgressDeadlineSeconds"),
+	"apps/v1.DeploymentStrategy":                              slices.Concat(always("Type"), when("Type", rolling, "RollingUpdate")),
+	"apps/v1.RollingUpdateDeployment":                         always("MaxUnavailable", "MaxSurge"),
+	"apps/v1.StatefulSetSpec":                                 always("Replicas", "PodManagementPolicy", "RevisionHistoryLimit", "PersistentVolumeClaimRetentionPolicy"),
+	"apps/v1.StatefulSetUpdateStrategy":                       slices.Concat(always("Type"), when("Type", []string{""}, "RollingUpdate")),
+	"apps/v1.ReplicaSetSpec":                                  always("Replicas"),
+	"apps/v1.RollingUpdateStatefulSetStrategy":                always("Partition"),
+	"apps/v1.StatefulSetPersistentVolumeClaimRetentionPolicy": always("WhenDeleted", "WhenScaled"),
+
+	"apps/v1.DaemonSetSpec":           always("RevisionHistoryLimit"),
+	"apps/v1.DaemonSetUpdateStrategy": slices.Concat(always("Type"), when("Type", rolling, "RollingUpdate")),
+	"apps/v1.RollingUpdateDaemonSet":  always("MaxUnavailable", "MaxSurge"),
 
 	"batch/v1.JobSpec": only("Job", "Parallelism", "Completions", "BackoffLimit", "CompletionMode", "Suspend",
 		"ManualSelector", "PodReplacementPolicy", "Selector"),
@@ -97,7 +108,11 @@ var defaults = map[string][]Default{
 	"core/v1.PodSpec": slices.Concat(
 		always("RestartPolicy", "TerminationGracePeriodSeconds", "DNSPolicy", "SecurityContext", "SchedulerName"),
 		when("ServiceAccountName", nil, "DeprecatedServiceAccount"),
+		only("Pod", "EnableServiceLinks", "Priority", "PreemptionPolicy", "Tolerations"),
 	),
+	"core/v1.ResourceRequirements": {{Field: "Requests", Only: "Pod", If: []Sibling{{Field: "Limits"}}}},
+	"core/v1.PersistentVolumeSpec": always("PersistentVolumeReclaimPolicy", "VolumeMode"),
+
 	"core/v1.Container":           always("TerminationMessagePath", "TerminationMessagePolicy", "ImagePullPolicy"),
 	"core/v1.ContainerPort":       always("Protocol"),
 	"core/v1.ObjectFieldSelector": always("APIVersion"),

@@ -97,7 +97,10 @@ func (c defaultsCheck) compareField(sent, stored reflect.Value, field reflect.St
 		return
 	}
 	predicted := slices.ContainsFunc(defaultsOf(c.kind, owner.PkgPath(), owner.Name()), func(d Default) bool {
-		return d.Field == field.Name && (d.If == "" || d.Applies(fmt.Sprint(sent.FieldByName(d.If))))
+		return d.Field == field.Name && !slices.ContainsFunc(d.If, func(s Sibling) bool {
+			value := sent.FieldByName(s.Field)
+			return value.IsZero() && !s.Applies("") || !value.IsZero() && !s.Applies(fmt.Sprint(value))
+		})
 	})
 	if filled := !after.IsZero(); filled != predicted {
 		c.t.Errorf("%s in a %s: filled in is %t, and the table says %t", name, c.kind, filled, predicted)

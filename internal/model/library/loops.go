@@ -2,6 +2,7 @@ package library
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -47,14 +48,14 @@ func TakesWork(call *ssa.CallCommon) bool {
 }
 
 // IsReconciler reports whether a framework calls a function of this signature
-// for each change: controller-runtime's and Knative's reconcilers, and
-// library-go's sync functions.
+// for each change: controller-runtime's and Knative's reconcilers, Crossplane's
+// Observe, and library-go's sync functions.
 func IsReconciler(name string, signature *types.Signature) bool {
 	results := signature.Results()
-	if name == "Reconcile" && results.Len() == 2 && IsType(results.At(0).Type(), RuntimeRoot+"/pkg/reconcile", "Result") {
+	if name == "Reconcile" && results.Len() == 2 && IsResult(results.At(0).Type()) {
 		return true
 	}
-	if name == "ReconcileKind" && results.Len() == 1 {
+	if name == "ReconcileKind" && results.Len() == 1 || crossplaneStep(signature) == "Observation" {
 		return true
 	}
 	for param := range signature.Params().Variables() {
@@ -64,6 +65,55 @@ func IsReconciler(name string, signature *types.Signature) bool {
 	}
 	return false
 }
+
+// IsEventStep reports whether a framework calls a function of this signature only when
+// an object is to be made, changed or let go: Knative's finalizer, and Crossplane's steps.
+func IsEventStep(name string, signature *types.Signature) bool {
+	return name == "FinalizeKind" && signature.Results().Len() == 1 || slices.Contains([]string{"Creation", "Update", "Delete"}, crossplaneStep(signature))
+}
+
+// crossplaneStep names a method of an ExternalClient by its result.
+func crossplaneStep(signature *types.Signature) string {
+	if signature.Recv() == nil || signature.Params().Len() != 2 || signature.Results().Len() != 2 {
+		return ""
+	}
+	result := majorVersion.ReplaceAllString(TypeName(signature.Results().At(0).Type()), "/")
+	if step, ok := strings.CutPrefix(result, "github.com/crossplane/crossplane-runtime/pkg/reconciler/managed.External"); ok {
+		return step
+	}
+	return ""
+}
+
+// InitializesConditions reports whether a framework has set the conditions of the object that it
+// passes to a function, as Knative does.
+func InitializesConditions(name string) bool {
+	return name == "ReconcileKind" || name == "FinalizeKind"
+}
+
+// A Handler is a function that a call has an informer run on the objects of its cache.
+type Handler struct {
+	Func ssa.Value
+	// Reconciles means that it is a controller, and OnRemoval one for deleted objects.
+	Reconciles, OnRemoval bool
+}
+
+// HandlerOf returns the handler that a call registers: a predicate, or one of wrangler's,
+// whose generated controllers are known by their signature.
+func HandlerOf(call *ssa.CallCommon) (Handler, bool) {
+	callee, args := Callee(call), Args(call)
+	switch {
+	case callee == nil || len(args) == 0:
+	case PathOf(callee) == RuntimeRoot+"/pkg/predicate" && strings.HasSuffix(callee.Name(), "PredicateFuncs"):
+		return Handler{Func: args[0]}, true
+	case len(args) == 4 && (callee.Name() == "OnChange" || callee.Name() == "OnRemove"):
+		handler, ok := args[3].Type().Underlying().(*types.Signature)
+		return Handler{args[3], true, callee.Name() == "OnRemove"}, ok && handler.Params().Len() == 2 && IsObject(handler.Params().At(1).Type())
+	}
+	return Handler{}, false
+}
+
+// IsResult reports whether t is the result of a controller-runtime reconciler.
+func IsResult(t types.Type) bool { return IsType(t, RuntimeRoot+"/pkg/reconcile", "Result") }
 
 // IsRequest reports whether t is what a framework tells a reconciler its work with.
 func IsRequest(t types.Type) bool {
@@ -93,7 +143,7 @@ func IsHandlerMethod(fn *types.Func) bool {
 		return false
 	}
 	params := fn.Signature().Params()
-	return params.Len() > 0 && types.IsInterface(params.At(0).Type()) && !IsType(params.At(0).Type(), "context", "Context") &&
+	return params.Len() > 0 && (types.IsInterface(params.At(0).Type()) || IsObject(params.At(0).Type())) && !IsType(params.At(0).Type(), "context", "Context") &&
 		Method(recv.Type(), "OnAdd") != nil && Method(recv.Type(), "OnUpdate") != nil && Method(recv.Type(), "OnDelete") != nil
 }
 
@@ -105,7 +155,7 @@ func IsDeleteHandler(handler types.Object) bool {
 // LendsCache reports whether a function converted to type t is called with the
 // objects of a cache.
 func LendsCache(t types.Type) bool {
-	return IsType(t, ToolsCache, "AppendFunc", "IndexFunc") ||
+	return IsType(t, ToolsCache, "AppendFunc", "IndexFunc", "TypedIndexFunc") ||
 		IsType(t, RuntimeClient, "IndexerFunc") ||
 		IsType(t, RuntimeRoot+"/pkg/handler", "MapFunc", "TypedMapFunc")
 }

@@ -20,6 +20,7 @@ const (
 	ToolsCache     = "k8s.io/client-go/tools/cache"
 	RuntimeRoot    = "sigs.k8s.io/controller-runtime"
 	RuntimeClient  = RuntimeRoot + "/pkg/client"
+	wranglerRoot   = "github.com/rancher/wrangler/"
 	ControllerUtil = RuntimeRoot + "/pkg/controller/controllerutil"
 )
 

@@ -3,6 +3,7 @@ package library
 import (
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -112,12 +113,13 @@ var transfers = map[string][]Transfer{
 	Unstructured + ".SetNestedStringMap":   changes(0, "[]"),
 	Unstructured + ".SetNestedStringSlice": changes(0, "[]"),
 
-	ControllerUtil + ".AddFinalizer":           changes(0, finalizers),
-	ControllerUtil + ".RemoveFinalizer":        changes(0, finalizers),
-	ControllerUtil + ".SetControllerReference": changes(1, owners),
-	ControllerUtil + ".SetOwnerReference":      changes(1, owners),
-	ControllerUtil + ".RemoveOwnerReference":   changes(1, owners),
-	RuntimeRoot + ".SetControllerReference":    changes(1, owners),
+	ControllerUtil + ".AddFinalizer":              changes(0, finalizers),
+	ControllerUtil + ".RemoveFinalizer":           changes(0, finalizers),
+	ControllerUtil + ".SetControllerReference":    changes(1, owners),
+	ControllerUtil + ".SetOwnerReference":         changes(1, owners),
+	ControllerUtil + ".RemoveOwnerReference":      changes(1, owners),
+	ControllerUtil + ".RemoveControllerReference": changes(1, owners),
+	RuntimeRoot + ".SetControllerReference":       changes(1, owners),
 }
 
 var metadataFields = map[string]bool{
@@ -139,6 +141,10 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 		return step.transfers(object)
 	}
 	method := Callee(call)
+	// wrangler sets conditions by reflection.
+	if helper, ok := ConditionHelperOf(method); ok && helper.Op == SetCondition && strings.HasPrefix(PathOf(method), wranglerRoot) {
+		return changes(slices.Index(helper.Args, HolderArg), "*.Status.Conditions")
+	}
 	if method != nil && isDecoder(method) {
 		return decodesInto(len(Args(call)) - 1)
 	}

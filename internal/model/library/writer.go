@@ -2,6 +2,8 @@ package library
 
 import (
 	"go/types"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -36,8 +38,10 @@ func WriterStepOf(call *ssa.CallCommon) (WriterStep, int) {
 		return WriterBegin, object
 	case isMethod && (name == "Apply" || name == "ApplyTyped"):
 		return WriterApply, object
-	case !isMethod && (name == "SetCondition" || name == "RemoveCondition"):
-		return WriterChange, 0
+	case !isMethod && (strings.HasPrefix(name, "Set") || strings.HasPrefix(name, "Remove")), isMethod && strings.HasPrefix(name, "Mark"):
+		if object = slices.IndexFunc(Args(call), func(arg ssa.Value) bool { return IsObject(arg.Type()) }); object >= 0 {
+			return WriterChange, object
+		}
 	}
 	return NoWriterStep, 0
 }

@@ -97,6 +97,9 @@ func (s *slice) value(v ssa.Value, path flow.Path, m readMode) {
 		m.Key = key
 	}
 	place := s.p.flow.PlaceAt(v, path)
+	if call, index := ir.CallOf(v); call != nil && m.Presence && path == "" && place.Root != v {
+		s.call(call, index, m) // it returns its argument or nil, and the choice is what counts
+	}
 	if place.Path.ExceedsDepth(place.Root.Type()) {
 		return
 	}
@@ -304,7 +307,7 @@ func (s *slice) call(site *ssa.Call, index int, m readMode) {
 		s.arguments(site, readMode{Compared: true})
 		return
 	}
-	if s.p.flow.ClientCall(site).Verb.Reads() || library.ReadsCache(common) {
+	if s.p.flow.ClientCall(site).Verb.Reads() || library.ReadsCache(common) || library.Locks(common) {
 		return
 	}
 	if library.Transfers(common) != nil || !s.callees(site, index, m) {

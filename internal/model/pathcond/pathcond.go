@@ -140,7 +140,7 @@ func (p *Package) summarize(fn *ssa.Function) *Summary {
 		if s.summarized = fn; !library.IsError(fn.Signature.Results().At(i).Type()) {
 			s.result(fn, i)
 		}
-		s.Inputs = slices.DeleteFunc(s.Inputs, func(in Input) bool { return !p.flow.InScope(in.Param, fn) })
+		s.Inputs = fewInputs(slices.DeleteFunc(s.Inputs, func(in Input) bool { return !p.flow.InScope(in.Param, fn) }))
 		summary.Results[i] = s.CondDeps
 	}
 	if returns := ir.Returns(fn); len(returns) == 1 && len(summary.Results) == 1 && library.IsBool(returns[0].Results[0].Type()) {

@@ -22,7 +22,9 @@ type Markers struct {
 	CRD, Subresource bool
 	// Defaulted means that the field, when zero, comes back as something else.
 	Defaulted bool
-	Limits    *Limits
+	// Assigned means that the package of a pointer field sets it, as a defaulting webhook does.
+	Assigned bool
+	Limits   *Limits
 }
 
 // A Schema returns the markers of a type or a field, in whichever package.
@@ -110,9 +112,14 @@ func fieldMarkers(field types.Object, syntax *ast.Field) (found Markers) {
 		found.Limits = parseLimits(markers)
 	}
 	found.Defaulted = syntax.Tag != nil && slices.ContainsFunc(markers, func(m marker) bool {
-		return (m.name == "kubebuilder:default" || m.name == "default") && changesZero(field.Type(), reflect.StructTag(unquote(syntax.Tag.Value)), m.value)
+		return isDefault(m) && changesZero(field.Type(), reflect.StructTag(unquote(syntax.Tag.Value)), m.value)
 	})
 	return found
+}
+
+// isDefault reports whether a marker puts a default in the CRD. controller-gen skips a reference to a constant.
+func isDefault(m marker) bool {
+	return m.name == "kubebuilder:default" || m.name == "default" && !strings.HasPrefix(m.value, "ref(")
 }
 
 // changesZero reports whether a zero field comes back as something else, given its default.

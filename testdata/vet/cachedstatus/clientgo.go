@@ -34,7 +34,7 @@ func (c *controller) copied(ctx context.Context) error {
 		return err
 	}
 	w := cached.DeepCopy()
-	_, err = c.widgets.UpdateStatus(ctx, w, opts) // want `^UpdateStatus sends w, read from an informer cache at clientgo.go:32, so it conflicts whenever the cache lags; apply the status instead, with statusgen and statusvet -fix$`
+	_, err = c.widgets.UpdateStatus(ctx, w, opts) // want `^UpdateStatus sends w, read from an informer cache at clientgo.go:32, so it conflicts whenever the cache lags; apply the status, as statusvet -fix does$`
 	return err
 }
 
@@ -48,7 +48,7 @@ func builtIn(ctx context.Context, pods corelisters.PodLister, cs kubernetes.Inte
 func untyped(ctx context.Context, lister cache.GenericLister, resource dynamic.ResourceInterface) {
 	found, _ := lister.Get("a")
 	u := found.(*unstructured.Unstructured).DeepCopy()
-	_, _ = resource.UpdateStatus(ctx, u, opts)     // want "informer cache"
+	_, _ = resource.UpdateStatus(ctx, u, opts) // strict `informer cache`
 	_, _ = resource.Update(ctx, u, opts, "status") // want "informer cache"
 	_, _ = resource.Update(ctx, u, opts)
 }

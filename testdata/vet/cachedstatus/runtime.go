@@ -67,7 +67,7 @@ func (r *Reconciler) listed(ctx context.Context) {
 	var list api.WidgetList
 	_ = r.List(ctx, &list)
 	for i := range list.Items {
-		_ = r.Status().Update(ctx, &list.Items[i]) // want "cached client"
+		_ = r.Status().Update(ctx, &list.Items[i]) // strict `cached client`
 	}
 	for _, w := range list.Items {
 		_ = r.SubResource("status").Update(ctx, &w) // want "cached client"
@@ -124,9 +124,9 @@ func (r *Reconciler) handled(ctx context.Context, key client.ObjectKey) error {
 func (r *Reconciler) throughHelpers(ctx context.Context, key client.ObjectKey) {
 	w, _ := helper.Fetch(ctx, r.Client, key)
 	_ = helper.Accepted(ctx, r.Client, w.DeepCopy())
-	_ = helper.Save(ctx, r.Client, w.DeepCopy()) // want "Save sends w.DeepCopy.., read through the cached client at runtime.go:125, to the status update at helper.go:22,"
+	_ = helper.Save(ctx, r.Client, w.DeepCopy()) // want `Save \(cachedstatus/helper/helper.go:22\) sends w.DeepCopy.., read through the cached client at runtime.go:125,`
 	_ = helper.Save(ctx, r.Client, w)
-	_ = helper.Touch(ctx, r.Client, key) // want "Touch sends an object, read through the cached client at helper.go:27, to the status update at helper.go:30,"
+	_ = helper.Touch(ctx, r.Client, key) // want `Touch \(cachedstatus/helper/helper.go:30\) sends an object, read through the cached client at cachedstatus/helper/helper.go:27,`
 }
 
 // A command's client has no cache.

@@ -72,11 +72,11 @@ func (c *controller) listed() {
 
 func (c *controller) inOtherPackage() {
 	a, _ := c.lister.Get("a")
-	helper.Default(a) // want "Default changes a at helper.go:11"
+	helper.Default(a) // want `Default changes a at cachemutation/helper/helper.go:11`
 	b, _ := c.lister.Get("b")
 	shallow := *b
 	helper.Default(&shallow)
-	helper.Label(&shallow) // want "Label changes shallow at helper.go:15"
+	helper.Label(&shallow) // want `Label changes shallow at cachemutation/helper/helper.go:15`
 }
 
 func (c *controller) decoded(ctx context.Context) error {

@@ -8,7 +8,7 @@ import (
 
 func (c *controller) sameFileAndLineAsASuppression() {
 	w, _ := c.lister.Get("a")
-	namesake.Reset(w) // want "Reset changes w at helper.go:24"
+	namesake.Reset(w) // want `Reset changes w at cachemutation/namesake/helper.go:24`
 }
 
 type decoder struct{ result string }

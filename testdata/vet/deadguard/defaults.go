@@ -50,7 +50,7 @@ func Specs(ctx context.Context, c client.Client, key client.ObjectKey) {
 		!reflect.DeepEqual(live.Spec.Ports, desired.Spec.Ports) || // want `lacks Protocol and TargetPort`
 		!reflect.DeepEqual(live.Spec.Ports, spelledOut()) ||
 		!reflect.DeepEqual(live.Spec.Selector, desired.Spec.Selector) ||
-		!equality.Semantic.DeepDerivative(desired.Spec, live.Spec) ||
+		!equality.Semantic.DeepDerivative(desired.Spec, live.Spec) || // want `lacks TargetPort, .* or compare your own fields`
 		!cmp.Equal(live.Spec.Ports, desired.Spec.Ports, cmpopts.IgnoreFields(corev1.ServicePort{}, "Protocol", "TargetPort")) ||
 		cmp.Diff(live.Spec.Ports, desired.Spec.Ports, cmpopts.IgnoreFields(corev1.ServicePort{}, "Protocol")) != "" { // want `lacks TargetPort`
 		_ = c.Update(ctx, &live)
@@ -165,7 +165,7 @@ func Mutate(ctx context.Context, c client.Client, image string) {
 
 func MutateThroughInterface(ctx context.Context, c client.Client, builder helper.Builder, object client.Object) {
 	_, _ = controllerutil.CreateOrUpdate(ctx, c, object, func() error {
-		return builder.Update(object) // want `Containers at helper.go:\d+ with a built value that lacks TerminationMessagePath`
+		return builder.Update(object) // want `Containers at deadguard/helper/helper.go:\d+ with a value that lacks TerminationMessagePath`
 	})
 }
 

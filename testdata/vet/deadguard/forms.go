@@ -76,7 +76,7 @@ func Generic(ctx context.Context, c client.Client) error {
 func WholeSpec(ctx context.Context, c client.Client) error {
 	live := &appsv1.Deployment{}
 	mutate := func() error {
-		live.Spec = deployment("a").Spec // want `replaces live.Spec with a built value that lacks`
+		live.Spec = deployment("a").Spec // want `replaces live.Spec with a value that lacks`
 		return nil
 	}
 	_, err := ctrl.CreateOrUpdate(ctx, c, live, mutate)

@@ -161,7 +161,7 @@ func MapOrder(ctx context.Context, c client.Client, service *corev1.Service, add
 func Environment(values map[string]string) corev1.Container {
 	var env []corev1.EnvVar
 	for name, value := range values {
-		env = append(env, corev1.EnvVar{Name: name, Value: value}) // strict `map order`
+		env = append(env, corev1.EnvVar{Name: name, Value: value}) // want `map order, so the pod template changes`
 	}
 	return corev1.Container{Env: env}
 }

@@ -32,7 +32,7 @@ func (r *reconciler) created(ctx context.Context) error {
 
 func (r *reconciler) builtIn(ctx context.Context, service *corev1.Service, base client.Patch) error {
 	helper.Publish(service, "192.0.2.1")
-	return r.Patch(ctx, service, base) // want "Patch does not store service.Status.LoadBalancer, changed at helper.go:11"
+	return r.Patch(ctx, service, base) // want `Patch does not store service.Status.LoadBalancer, changed at loststatus/helper/helper.go:11`
 }
 
 func (r *reconciler) noSubresource(ctx context.Context, g *api.Gadget) error {

@@ -103,7 +103,7 @@ func ReadModifyWrite(ctx context.Context, c client.Client, key client.ObjectKey)
 		return
 	}
 	updated := live.DeepCopy()
-	updated.Spec = build(key.Name).Spec
+	updated.Spec = build(key.Name).Spec // want `undoes kubectl rollout restart`
 	_ = c.Update(ctx, updated)
 }
 

@@ -28,7 +28,7 @@ func LabelledOnlyWhenNew(ctx context.Context, c client.Client, key client.Object
 
 func OneBuilder(ctx context.Context, c client.Client, builder builders.Builder, m *corev1.ConfigMap) {
 	_, _ = controllerutil.CreateOrUpdate(ctx, c, m, func() error {
-		builder.Build(m) // strict "at builders.go:13, in one implementation,"
+		builder.Build(m) // strict `at lostupdate/builders/builders.go:13, in one implementation,`
 		return nil
 	})
 }
@@ -36,7 +36,7 @@ func OneBuilder(ctx context.Context, c client.Client, builder builders.Builder, 
 func EveryBuilder(ctx context.Context, c client.Client, all []builders.Builder, m *corev1.ConfigMap) {
 	for _, builder := range all {
 		_, _ = controllerutil.CreateOrUpdate(ctx, c, m, func() error {
-			builder.Build(m) // want "at builders.go:13, in one implementation,"
+			builder.Build(m) // want `at lostupdate/builders/builders.go:13, in one implementation,`
 			return nil
 		})
 	}

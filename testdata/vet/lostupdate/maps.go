@@ -128,7 +128,7 @@ func Mutated(ctx context.Context, c client.Client, ours map[string]string) {
 
 func Built(ctx context.Context, c client.Client, builder helper.Builder, object client.Object) {
 	_, _ = controllerutil.CreateOrUpdate(ctx, c, object, func() error {
-		return builder.Update(object) // strict `the labels of the object are replaced at helper.go:\d+`
+		return builder.Update(object) // strict `the labels of the object are replaced at lostupdate/helper/helper.go:\d+`
 	})
 }
 

@@ -54,7 +54,7 @@ func (c *controller) readButNotSent(ctx context.Context, w *api.Widget) error {
 
 func (c *controller) inHelper(ctx context.Context, w *api.Widget) error {
 	_ = helper.Loop(func() error { return helper.SaveLatest(ctx, c.Client, w) })
-	return helper.Loop(func() error { return helper.Save(ctx, c.Client, w) }) // want `Save \(helper.go:26\) sends w with no new read`
+	return helper.Loop(func() error { return helper.Save(ctx, c.Client, w) }) // want `Save \(staleretry/helper/helper.go:26\) sends w with no new read`
 }
 
 func (c *controller) loop(ctx context.Context, w *api.Widget) error {

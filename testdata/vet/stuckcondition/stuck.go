@@ -38,7 +38,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 		set(c, "Degraded", metav1.ConditionTrue)
 		set(c, "SyncFailing", metav1.ConditionTrue) // want "SyncFailing is set True and never cleared"
 		set(c, "Ready", metav1.ConditionFalse)
-		helper.MarkUploadError(b) // want `UploadError is set True at helper.go:\d+ and never cleared`
+		helper.MarkUploadError(b) // want `UploadError is set True at stuckcondition/helper/helper.go:\d+ and never cleared`
 		return reconcile.Result{}, err
 	}
 	set(c, "Ready", metav1.ConditionTrue)

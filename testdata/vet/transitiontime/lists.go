@@ -96,7 +96,7 @@ func ready() metav1.Condition {
 }
 
 func replaceList(b *api.Backup) {
-	b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")} // want `stamped with the current time at types.go:\d+`
+	b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")} // want `stamped with the current time at conditionapi/types.go:\d+`
 }
 
 func allConditions() []api.Condition {
@@ -109,13 +109,13 @@ func replaceByBuilder(b *api.Backup) {
 
 func removeAndSet(c *api.Cluster) {
 	meta.RemoveStatusCondition(&c.Status.Conditions, "Ready")
-	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue}) // want "whether or not the status changed"
+	meta.SetStatusCondition(&c.Status.Conditions, metav1.Condition{Type: "Ready", Status: metav1.ConditionTrue}) // want `stores a condition that was removed at lists.go:\d+`
 }
 
 func removeThenFail(c *api.Cluster, problem string) {
 	meta.RemoveStatusCondition(&c.Status.Conditions, "Ready")
 	if problem != "" {
-		meta.SetStatusCondition(&c.Status.Conditions, ready())
+		meta.SetStatusCondition(&c.Status.Conditions, ready()) // want `stores a condition that was removed at lists.go:\d+`
 	}
 }
 
@@ -199,7 +199,7 @@ func overwrite(c *api.Cluster) {
 }
 
 func filterAndAppend(b *api.Backup) {
-	b.Status.Conditions = append(api.Without(b.Status.Conditions, "Ready"), api.NewCondition("Ready", corev1.ConditionTrue, "")) // want "whether or not the status changed"
+	b.Status.Conditions = append(api.Without(b.Status.Conditions, "Ready"), api.NewCondition("Ready", corev1.ConditionTrue, "")) // want `stores a condition that was removed at lists.go:\d+`
 }
 
 func carelessHelper(c *api.Cluster) {
@@ -275,7 +275,7 @@ func rebuildList(c *api.Cluster) {
 
 func deleteAndAppend(c *api.Cluster) {
 	c.Status.Conditions = slices.DeleteFunc(c.Status.Conditions, func(old metav1.Condition) bool { return old.Type == "Ready" })
-	c.Status.Conditions = append(c.Status.Conditions, ready()) // want "whether or not the status changed"
+	c.Status.Conditions = append(c.Status.Conditions, ready()) // want `stores a condition that was removed at lists.go:\d+`
 }
 
 func collect(c *api.Cluster) {

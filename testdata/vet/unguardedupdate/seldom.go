@@ -63,7 +63,7 @@ func (r *lifecycle) Reconcile(ctx context.Context, req reconcile.Request) (recon
 	}
 	if err := r.adopt(ctx, w); err != nil {
 		w.Status.Phase = "Failed"
-		return reconcile.Result{}, r.Status().Update(ctx, w) // want "sends w on every pass that fails, with no test"
+		return reconcile.Result{Requeue: true}, r.Status().Update(ctx, w) // want "sends w on every pass that fails, with no test"
 	}
 	return reconcile.Result{}, nil
 }

@@ -16,7 +16,7 @@ func (r *stepping) Reconcile(ctx context.Context, req reconcile.Request) (reconc
 	w := &api.Widget{}
 	_ = r.Get(ctx, req.NamespacedName, w)
 	_ = binder.Advance(w)
-	return reconcile.Result{}, binder.Save(ctx, r.Client, w) // want "Save writes the status of the Widget at binder.go:18"
+	return reconcile.Result{}, binder.Save(ctx, r.Client, w) // want `Save writes the status of the Widget at unguardedupdate/binder/binder.go:18`
 }
 
 type switchedOff struct{ client.Client }

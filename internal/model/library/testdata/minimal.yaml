@@ -175,3 +175,38 @@ webhooks:
     admissionReviewVersions: [v1]
     clientConfig: {service: {namespace: default, name: a}}
     rules: [{operations: [CREATE], apiGroups: [example.com], apiVersions: [v1], resources: [nothings]}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: local-node-port}
+spec: {type: NodePort, externalTrafficPolicy: Local, ports: [{port: 80}]}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: partitioned}
+spec:
+  updateStrategy: {type: RollingUpdate, rollingUpdate: {}}
+  persistentVolumeClaimRetentionPolicy: {}
+  selector: {matchLabels: {app: a}}
+  template:
+    metadata: {labels: {app: a}}
+    spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 1}}}]}
+---
+apiVersion: apps/v1
+kind: ReplicaSet
+metadata: {name: plain}
+spec:
+  selector: {matchLabels: {app: a}}
+  template:
+    metadata: {labels: {app: a}}
+    spec: {containers: [{name: a, image: a}]}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: limited}
+spec: {containers: [{name: a, image: a, resources: {limits: {cpu: 1}}}]}
+---
+apiVersion: v1
+kind: PersistentVolume
+metadata: {name: volume}
+spec: {accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /a}}

@@ -4,8 +4,10 @@ BIN := $(CURDIR)/bin
 export PATH := $(BIN):$(PATH)
 
 ALL_MODULES := $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path './.*' | sort))
+# The libraries' fixtures are only type-checked, by tests: compiling them would take minutes.
+COMPILED := $(filter-out ./testdata/libraries,$(ALL_MODULES))
 # The rules' fixtures are faulty on purpose, so they are neither linted nor run.
-MODULES := $(filter-out ./testdata/vet,$(ALL_MODULES))
+MODULES := $(filter-out ./testdata/vet,$(COMPILED))
 
 # $(call each,MODULES,COMMAND) runs COMMAND in every module, and fails if any run did.
 each = status=0; for module in $(1); do echo "== $$module"; (cd $$module && $(2)) || status=1; done; exit $$status
@@ -29,13 +31,13 @@ demo: build
 	@echo "No findings."
 
 generate: build
-	@$(call each,$(ALL_MODULES),go generate ./...)
+	@$(call each,$(COMPILED),go generate ./...)
 
 lint: golangci-lint generate
 	@$(call each,$(MODULES),golangci-lint run --config "$(CURDIR)/.golangci.yml" ./...)
 
 typecheck: generate
-	@$(call each,$(ALL_MODULES),go build -o /dev/null ./...)
+	@$(call each,$(COMPILED),go build -o /dev/null ./...)
 
 tidy: generate
 	@$(call each,$(ALL_MODULES),go mod tidy)

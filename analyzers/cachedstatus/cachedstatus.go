@@ -30,7 +30,7 @@ func run(pass *rule.Pass) {
 }
 
 // byRead groups the updates of one read, and ranks the routine one first.
-func byRead(w effect.Write) (string, int) {
+func byRead(_ *effect.Site[effect.Write], w effect.Write) (string, int) {
 	switch {
 	case w.Failing || w.Deleting:
 		return w.Cites.Read, 0

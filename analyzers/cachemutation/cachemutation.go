@@ -108,7 +108,7 @@ func isBlamed(pass *rule.Pass, call ir.Call, store *flow.Store) bool {
 }
 
 func message(pass *rule.Pass, store *flow.Store, shared flow.Origin) string {
-	const harm = "so every reader of the cache sees the change and may race with it; change a DeepCopy"
+	const harm = "which all readers of the cache share; change a DeepCopy"
 	site, isCall := store.At.(ssa.CallInstruction)
 	if !isCall {
 		return fmt.Sprintf("the assignment to %s changes an object %s, %s", rule.Name(assignedExpr(pass, store), "this field"), shared.DescribeRead(), harm)
@@ -120,5 +120,5 @@ func message(pass *rule.Pass, store *flow.Store, shared flow.Origin) string {
 	if !store.Direct() {
 		name += " at " + pass.Flow.WhereStored(store).String()
 	}
-	return fmt.Sprintf("%s %s %s, which belongs to an object %s, %s", pass.CallName(site), verb, name, shared.DescribeRead(), harm)
+	return fmt.Sprintf("%s %s %s, part of an object %s, %s", pass.CallName(site), verb, name, shared.DescribeRead(), harm)
 }

@@ -163,7 +163,7 @@ func (c *checker) checkMutatedClock(edit object.Edit) {
 	if where == "" || slices.ContainsFunc(edit.Sites(), c.conditional) || c.Effects.IsGuarded(edit) {
 		return
 	}
-	c.Reportf(ir.Pos(edit.Store.At), "after the mutate function %s holds the current time, taken at %s, so it always differs and every pass writes; stamp the time only when something else changed",
+	c.Reportf(ir.Pos(edit.Store.At), "after the mutate function %s holds the current time, taken at %s, so every pass writes; stamp it only when something else changed",
 		c.StoreName(edit.Store), where)
 }
 

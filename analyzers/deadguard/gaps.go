@@ -55,7 +55,7 @@ func (c *checker) checkReplacements() {
 		if r.Optional {
 			return fmt.Sprintf("the mutate function gives %s an optional field; while that is nil the server fills it in, so every pass writes; assign it only if it is set", target)
 		}
-		return fmt.Sprintf("the mutate function replaces %s with a value that %s, which the server fills in, so every pass writes; change only your own fields", target, lacks(r.Gaps))
+		return fmt.Sprintf("this replaces %s with a value that %s, which the server fills in, so every pass writes; set only your fields", target, lacks(r.Gaps))
 	})
 }
 
@@ -86,7 +86,7 @@ func lacks(gaps defaults.Gaps) string {
 	const examples = 2
 	names := gaps.Fields()
 	if len(names) > examples {
-		names = append(names[:examples], "more")
+		names = []string{names[0], fmt.Sprint(len(names)-1, " more")}
 	}
 	if gaps.Presumed() {
 		return "presumably lacks " + rule.List(names)

@@ -31,6 +31,6 @@ func (c *checker) checkMapOrder() {
 		case f.Status:
 			harm = "so the status changes on most passes, which starts another"
 		}
-		return name + " is filled in map order, " + harm + "; sort it, or range over the sorted keys"
+		return name + " is filled in map order, " + harm + "; sort it"
 	})
 }

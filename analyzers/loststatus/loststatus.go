@@ -67,7 +67,7 @@ func checkOmissions(pass *rule.Pass) {
 		case o.Change == nil:
 			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, and nothing changes after that, so the patch is empty; copy before the change", o.Copied)
 		default:
-			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, after the change at %s, so the patch leaves that out; copy before the change", o.Copied, pass.Flow.WhereStored(o.Change))
+			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, after the change at %s, so the patch leaves that out; copy before the change", o.Copied, pass.Flow.Where(ir.Pos(o.Change.At)))
 		}
 		pass.Report(finding)
 	}

@@ -32,21 +32,21 @@ func checkBuilt(pass *rule.Pass) {
 		return rule.Fine
 	}
 	rule.Filter(pass, pass.Effects.Writes(), judge, func(site *effect.Site[effect.Write], w effect.Write) string {
-		call, name := pass.CallName(site.Call()), pass.ObjectName(site.Call(), site.Object, "an object")
-		if site.InHelper() {
-			call += ", at " + site.Where.String() + ","
-		}
-		if w.Cites.Built != "" {
+		call, name := pass.SiteName(site.Call(), site.Via), pass.ObjectName(site.Call(), site.Object, "an object")
+		if w.Cites.Built != "" && !w.Object.Borrowed {
 			name += ", built at " + w.Cites.Built.String() + ","
 		}
-		version := "no resourceVersion, so"
+		version, harm := "no resourceVersion", "erases"
 		if w.Object.Borrowed {
-			version = "the live resourceVersion copied at " + w.Cites.Borrowed.String() + ", so"
+			version = "the resourceVersion copied at " + w.Cites.Borrowed.String()
 		} else if w.Kind != "" && !library.IsBuiltIn(w.Kind) {
-			version += " the server refuses it if the kind is a custom resource, and otherwise"
+			harm = "is refused, or erases"
 		}
-		return fmt.Sprintf("%s sends %s with %s it erases the %s that others added, and their edits to the rest; change the live object and send that, or apply",
-			call, name, version, rule.List((effect.AllShared &^ w.Object.Kept).Nouns()))
+		lost := (effect.AllShared &^ w.Object.Kept).Nouns()
+		if w.Object.Kept == 0 {
+			lost = []string{"metadata"}
+		}
+		return fmt.Sprintf("%s sends %s with %s, so it %s others' %s; change the live object, or apply", call, name, version, harm, rule.List(append(lost, "edits")))
 	})
 }
 
@@ -60,7 +60,7 @@ func checkReplaced(pass *rule.Pass) {
 	}
 	rule.Filter(pass, pass.Effects.Replacements(), judge, func(site *effect.Site[effect.Replacement], r effect.Replacement) string {
 		name, place := pass.StoreName(site.Store), ""
-		if r.Read != "" {
+		if r.Read != "" && r.Undoes == effect.NoAction {
 			name += ", read at " + r.Read.String() + ","
 		}
 		if site.InHelper() {
@@ -75,7 +75,7 @@ func checkReplaced(pass *rule.Pass) {
 		case effect.Restart:
 			return fmt.Sprintf("the %s of %s is replaced%s without the pod template's annotations, which undoes kubectl rollout restart; carry them over", part, name, place)
 		}
-		return fmt.Sprintf("the %s of %s are replaced%s by another map, so the update erases the keys that others added; set your own keys in the live map",
+		return fmt.Sprintf("the %s of %s are replaced%s by another map, so the update erases others' keys; set yours in the live map",
 			effect.SharedMaps[r.Path], name, place)
 	})
 }

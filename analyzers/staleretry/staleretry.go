@@ -79,7 +79,7 @@ func checkRead(pass *rule.Pass, retry conflict.Retry, request flow.Request, site
 	finding := rule.Finding{Pos: site.Pos(), Strict: true}
 	switch {
 	case cached != nil:
-		finding.Message = fmt.Sprintf("each attempt's %s sends %s, %s, which can lag for longer than the retry lasts; read from the server after a conflict", call, name, cached.DescribeRead())
+		finding.Message = fmt.Sprintf("each attempt's %s sends %s, %s, which can lag for longer than the retry; read from the server instead", call, name, cached.DescribeRead())
 	case !slices.ContainsFunc(pass.Flow.Continue(sent), func(o flow.Origin) bool { return o.Kind != flow.Built && o.Kind != flow.Constant }):
 		finding.Message = fmt.Sprintf("each attempt's %s sends %s, which was built and never read, so the retry changes nothing; read the object in the attempt and change that", call, name)
 	default:

@@ -66,7 +66,8 @@ func listedNames(pass *rule.Pass) map[string]bool {
 	listed := map[string]bool{}
 	for _, fn := range pass.Flow.Functions {
 		for _, store := range pass.Flow.Stores(fn) {
-			if text, ok := library.StringConstant(store.Value); ok && store.Place.Path == "[]" {
+			// The operands of a format or a log line are in a list too.
+			if text, ok := library.StringConstant(store.Value); ok && store.Place.Path == "[]" && library.IsString(store.Value.Type()) {
 				listed[text] = true
 			}
 		}
@@ -102,8 +103,10 @@ func mayClear(pass *rule.Pass, use condition.Use) bool {
 	switch use.Op {
 	case condition.Set:
 		return use.Status != nil && !use.Status.Only(condition.True)
-	case condition.Remove, condition.Replace:
-		return !use.Is(condition.Carries)
+	case condition.Remove:
+		return true
+	case condition.Replace:
+		return !use.Is(condition.Carries) && pass.Flow.OnReconcilePath(use.At.Parent())
 	}
 	return false
 }

@@ -29,7 +29,7 @@ func checkHazards(pass *rule.Pass) {
 			if use.Is(condition.Loose) {
 				when = onAnyChange
 			}
-			finding.Message = fmt.Sprintf("stores a condition stamped with the current time at %s %s", use.Time[0].Where, when)
+			finding.Message = fmt.Sprintf("stores a condition dated now at %s %s", use.Time[0].Where, when)
 		case use.Is(condition.Empties) && use.Is(condition.Refilled):
 			finding.Message = fmt.Sprintf("empties the conditions before they are set at %s, %s; keep the list and remove only the stale types", use.Partner, datedAnew)
 		}

@@ -21,8 +21,8 @@ var doc string
 var Analyzer = rule.New("transitiontime", doc, run)
 
 const (
-	regardless  = "whether or not the status changed, so the time no longer says since when; keep the old time unless the status differs"
-	onAnyChange = "also when only the reason or message changed, so the time no longer says since when; compare the status alone"
+	regardless  = "whether or not the status changed, which hides since when it holds; keep the old time unless it differs"
+	onAnyChange = "also when only the reason or message changed, which hides since when it holds; compare the status alone"
 	datedAnew   = "so each pass dates the condition anew"
 )
 

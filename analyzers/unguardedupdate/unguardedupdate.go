@@ -17,7 +17,7 @@ var doc string
 // Analyzer is the unguardedupdate rule.
 var Analyzer = rule.New("unguardedupdate", doc, run)
 
-const remedy = "with no test of whether it changed; compare it with the live object and skip the write"
+const remedy = "with no test of whether it changed; compare it with the live object first"
 
 func run(pass *rule.Pass) {
 	if pass.SupportsTests {

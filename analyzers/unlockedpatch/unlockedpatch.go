@@ -13,6 +13,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/internal/model/effect"
+	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 )
 
@@ -38,8 +39,12 @@ func run(pass *rule.Pass) {
 	rule.Check[effect.Patch]{
 		Judge: judge,
 		Describe: func(site *effect.Site[effect.Patch], p effect.Patch) string {
-			return fmt.Sprintf("%s replaces all %s, changed at %s, with no lock, so it undoes others' recent changes to them; use MergeFromWithOptimisticLock",
+			return fmt.Sprintf("%s replaces all %s, changed at %s, with no lock, so it undoes others' recent changes; use MergeFromWithOptimisticLock",
 				pass.SiteName(site.Call(), site.Via), p.List, p.Changed)
+		},
+		// A base that serves several patches puts one change in all of them.
+		Group: func(site *effect.Site[effect.Patch], p effect.Patch) (string, int) {
+			return string(p.Changed), -int(ir.Pos(site.At))
 		},
 		Fix: func(site *effect.Site[effect.Patch]) *analysis.SuggestedFix { return addLock(pass, site.Call()) },
 	}.Run(pass, pass.Effects.Patches())

@@ -80,7 +80,7 @@ func (m managers) compare(owner ownership, this apply) {
 	// The arms of one function are alternatives: each says all that there is to say.
 	alternatives := other.site.Parent() == this.site.Parent() && !m.Flow.Reaches(other.site, this.site) && !m.Flow.Reaches(this.site, other.site)
 	if !alternatives && !slices.Equal(other.fields, this.fields) {
-		m.Reportf(this.site.Pos(), "field manager %q applies %s here and %s at %s, so each apply erases what only the other sends; use two managers, or always send all the fields",
+		m.Reportf(this.site.Pos(), "field manager %q applies %s here and %s at %s, so each erases the other's; use two managers, or always send all",
 			owner.manager, strings.Join(this.fields, ", "), strings.Join(other.fields, ", "), m.Flow.Where(other.site.Pos()))
 	}
 }

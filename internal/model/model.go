@@ -64,7 +64,7 @@ func run(pass *analysis.Pass) (any, error) {
 	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo}
 	pkg := ir.New(source, func(driver types.Object) ir.Drive { return facts.of(driver).Drives })
 	for variable := range pkg.AssignedVariables() {
-		if field, ok := variable.(*types.Var); ok && field.IsField() && field.Exported() && field.Pkg() == pass.Pkg && flow.IsReference(field.Type()) {
+		if field, ok := variable.(*types.Var); ok && field.IsField() && field.Exported() && field.Pkg() == pass.Pkg && flow.IsReference(field.Type()) && slices.ContainsFunc(pkg.Assignments(field), isNoCopy) {
 			facts.own(field).Markers.Assigned = true
 		}
 	}
@@ -101,6 +101,8 @@ func run(pass *analysis.Pass) (any, error) {
 	return p, nil
 }
 
+func isNoCopy(store *ssa.Store) bool { return !strings.HasPrefix(store.Parent().Name(), "DeepCopy") }
+
 func (p *Package) export(fn *ssa.Function) summary {
 	s := summary{
 		Values:      p.Flow.Export(fn),
@@ -124,7 +126,7 @@ func examines(pass *analysis.Pass) bool {
 	})
 }
 
-var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|testutils?)(/|$)`)
+var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|test_?utils?)(/|$)`)
 
 func supportsTests(pass *analysis.Pass, pkg *ir.Package) bool {
 	if pass.Module == nil || pass.Module.Path == "" || !testDirectory.MatchString(strings.TrimPrefix(pass.Pkg.Path(), pass.Module.Path)) {

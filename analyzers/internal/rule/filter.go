@@ -36,7 +36,7 @@ type Check[E any] struct {
 	Fix func(*effect.Site[E]) *analysis.SuggestedFix
 	// Group, if set, names the thing to change, where one change cures several sites. Of those
 	// only the one with the highest rank is a default finding, or the last of several.
-	Group func(E) (name string, rank int)
+	Group func(*effect.Site[E], E) (name string, rank int)
 }
 
 // Filter runs a Check that has only a verdict and a message.
@@ -86,7 +86,7 @@ func (c Check[E]) leaders(sites []*effect.Site[E]) map[ir.Line]bool {
 			if c.Group == nil || c.Judge(e) != Faulty || earlier == Faulty {
 				continue
 			}
-			name, rank := c.Group(e)
+			name, rank := c.Group(site, e)
 			if best, ok := groups[name]; !ok || cmp.Or(cmp.Compare(rank, best.rank), cmp.Compare(ir.Pos(site.At), ir.Pos(best.site.At))) > 0 {
 				groups[name] = leader{site, rank}
 			}

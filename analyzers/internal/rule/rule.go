@@ -156,10 +156,16 @@ func (p *Pass) flush() {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b placed) int {
-		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.cause, b.cause), cmp.Compare(a.Category, b.Category))
+		return cmp.Or(cmp.Compare(a.Pos, b.Pos), cmp.Compare(a.Category, b.Category), cmp.Compare(a.cause, b.cause))
 	})
-	for _, one := range slices.CompactFunc(all, func(a, b placed) bool { return a.Pos == b.Pos && (a.cause == b.cause || a.Message == b.Message) }) {
-		p.Pass.Report(one.Diagnostic)
+	first := 0
+	for i, one := range all {
+		if one.Pos != all[first].Pos {
+			first = i
+		}
+		if !slices.ContainsFunc(all[first:i], func(other placed) bool { return other.cause == "" || one.cause == "" || other.cause == one.cause }) {
+			p.Pass.Report(one.Diagnostic)
+		}
 	}
 	for _, ignore := range p.ignores.Own {
 		if ignore.Err == nil && !p.used[ignore.Pos] && slices.Contains(ignore.Rules, p.name) {

@@ -33,6 +33,11 @@ func (p *Pass) StoreName(store *flow.Store) string {
 		}
 		if call, ok := node.(*ast.CallExpr); ok && store.Value == nil && store.Direct() {
 			target = call.Fun
+			if site, ok := store.Inner.(ssa.CallInstruction); ok {
+				if address, ok := p.ArgExpr(site, store.Target.Value).(*ast.UnaryExpr); ok {
+					target = address.X
+				}
+			}
 			break
 		}
 	}

@@ -150,7 +150,7 @@ func (b *body) helper(site ssa.CallInstruction, helper library.ConditionHelper) 
 		b.add(site, Effect{Op: Remove, Type: constantOf(helper.Removes), Kind: e.Kind})
 	}
 	if helper.Summary != "" {
-		b.add(site, Effect{Op: Set, Traits: KeepsTime | Uncertain, Type: constantOf(helper.Summary), Status: unknown, Kind: e.Kind, List: e.List})
+		b.add(site, Effect{Op: Set, Traits: KeepsTime | Timeless, Type: constantOf(helper.Summary), Status: unknown, Kind: e.Kind, List: e.List})
 	}
 	if helper.Metav1 {
 		e.Shape = standard
@@ -160,7 +160,7 @@ func (b *body) helper(site ssa.CallInstruction, helper library.ConditionHelper) 
 		e.Traits = Narrow
 	case e.Op == Set:
 		if e.Traits = KeepsTime; helper.IgnoresTime {
-			e.Traits |= Uncertain
+			e.Traits |= Timeless
 		}
 		if helper.Initial {
 			e.Traits |= Initial

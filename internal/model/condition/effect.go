@@ -51,8 +51,10 @@ const (
 	Occasional
 	// Flips marks a Set that a later one of the same pass gives another status.
 	Flips
-	// Uncertain marks a Set that a callee does not always make, or whose time its library does not store.
+	// Uncertain marks a Set or a Remove that a callee does not always make.
 	Uncertain
+	// Timeless marks a Set through a library that does not write a time which moved alone.
+	Timeless
 	// Carries marks a Replace by the list of another copy of the object.
 	Carries
 

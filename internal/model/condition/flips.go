@@ -22,7 +22,7 @@ func (b *body) findFlips() {
 	}
 	for i := range b.uses {
 		first := &b.uses[i]
-		if first.Op != Set || !first.Is(KeepsTime) || first.Is(Uncertain|Initial|hazards) || first.List.Fresh() ||
+		if first.Op != Set || !first.Is(KeepsTime) || first.Is(Uncertain|Timeless|Initial|hazards) || first.List.Fresh() ||
 			!first.Type.Known() || len(first.Type.Texts()) != 1 || !first.Status.Known() || len(first.Status.Texts()) != 1 {
 			continue
 		}
@@ -100,7 +100,7 @@ func (b *body) recurs(use *Use) bool {
 }
 
 // settleFlips drops the flips that this function keeps from recurring, and tells
-// callers which Sets it does not always make.
+// callers which effects it does not always make.
 func (b *body) settleFlips(restores bool) {
 	for i := range b.uses {
 		use := &b.uses[i]
@@ -111,7 +111,7 @@ func (b *body) settleFlips(restores bool) {
 			use.Traits |= Loose
 		}
 		// A setter's own branches only find the entry.
-		if use.Op != Set || use.Type.Open() && b.Tested(use.At) != 0 {
+		if use.Op != Set && use.Op != Remove || use.Type.Open() && (use.Op == Remove || b.Tested(use.At) != 0) {
 			continue
 		}
 		if use.At.Parent() != b.fn || slices.ContainsFunc(b.flow.Exits(b.fn), func(exit *ssa.Return) bool { return !b.flow.Dominates(use.At, exit) }) {

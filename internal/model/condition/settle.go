@@ -117,7 +117,8 @@ func (b *body) foldRemovals() {
 	for _, removal := range b.where(Remove) {
 		var sets []*Use
 		for i := range b.uses {
-			if use := &b.uses[i]; use.Op == Set && !use.Is(Edit) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) && b.flow.Dominates(removal.At, use.At) {
+			if use := &b.uses[i]; use.Op == Set && !use.Is(Edit|Timeless) && use.At != removal.At && use.Type.same(removal.Type) && use.SameKind(removal.Effect) &&
+				b.flow.Dominates(removal.At, use.At) && (!removal.Is(Uncertain) || b.alwaysFollows(removal.At, use.At)) {
 				sets = append(sets, use)
 			}
 		}

@@ -178,6 +178,9 @@ func (p *Package) isLastUse(change *flow.Store) bool {
 		case *ssa.MakeClosure, *ssa.Defer, *ssa.Go, *ssa.Return, *ssa.Send, *ssa.Phi:
 			return false
 		case *ssa.Store:
+			if element, ok := instr.Addr.(*ssa.IndexAddr); ok && ir.IsVariadic(element.X) && !library.IsObject(instr.Val.Type()) {
+				continue // it is printed
+			}
 			if sees(instr.Val) && (later || flow.IsReference(instr.Val.Type())) && !sees(instr.Addr) {
 				return false
 			}

@@ -22,8 +22,16 @@ func (p *Package) IsMainLine(b ir.Branch) bool {
 	if other.Dominates(b.If.Block()) {
 		rest = 0 // the next round of a loop
 	}
-	rejoins := len(other.Preds) > 1 && p.flow.Reaches(taken.Instrs[0], other.Instrs[0])
+	rejoins := len(other.Preds) > 1 && p.flow.Reaches(pastOperands(taken, other).Instrs[0], other.Instrs[0])
 	return (rest == 0 || !rejoins && rest <= p.weight(taken)) && !p.undone(b)
+}
+
+// pastOperands skips the further tests of an "a || b" that leads to exit.
+func pastOperands(block, exit *ssa.BasicBlock) *ssa.BasicBlock {
+	for len(block.Succs) == 2 && len(block.Preds) == 1 && slices.Contains(block.Succs, exit) && block.Succs[0] != block.Succs[1] {
+		block = block.Succs[1-slices.Index(block.Succs, exit)]
+	}
+	return block
 }
 
 // undone reports whether the code under a test makes that test false:

@@ -29,7 +29,7 @@ func (c *controller) direct() error {
 		return err
 	}
 	// One finding, and one copy, for both.
-	w.Status.Phase = "Ready" // want `^the assignment to w.Status.Phase changes an object read from an informer cache at mutation.go:27, so`
+	w.Status.Phase = "Ready" // want `^the assignment to w.Status.Phase changes an object read from an informer cache at mutation.go:27, which all`
 	w.Status.ReadyReplicas++
 	return nil
 }

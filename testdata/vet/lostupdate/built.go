@@ -33,7 +33,7 @@ func NoVersion(ctx context.Context, c client.Client, clientset kubernetes.Interf
 }
 
 func CustomResource(ctx context.Context, c client.Client) {
-	_ = c.Update(ctx, &api.Widget{}) // want `the server refuses it`
+	_ = c.Update(ctx, &api.Widget{}) // want `it is refused, or erases`
 }
 
 func CreateThenReplace(ctx context.Context, c client.Client) {
@@ -59,7 +59,7 @@ func CopiedVersion(ctx context.Context, c client.Client, key client.ObjectKey) {
 	}
 	desired := build(key.Name)
 	desired.ResourceVersion = live.ResourceVersion
-	_ = c.Update(ctx, desired) // want `resourceVersion copied at built.go:\d+.*labels, annotations, finalizers and owners`
+	_ = c.Update(ctx, desired) // want `resourceVersion copied at built.go:\d+.*others' metadata`
 }
 
 func Unstructured(ctx context.Context, c dynamic.ResourceInterface, desired, observed *unstructured.Unstructured) {

@@ -66,7 +66,7 @@ func LabelsOfTheOwner(ctx context.Context, c client.Client, owner *corev1.Pod, v
 			ResourceVersion: version,
 		},
 	}
-	return c.Update(ctx, &secret) // want "copied at choice.go:66, so it erases the labels, annotations"
+	return c.Update(ctx, &secret) // want "copied at choice.go:66, so it erases others' metadata"
 }
 
 func AnotherDeletedFirst(ctx context.Context, secrets coreclient.SecretInterface) {
@@ -82,5 +82,5 @@ func PutBackInALoop(ctx context.Context, c client.Client, live *corev1.Secret, k
 		secret.Name = key
 		*secret = saved
 	}
-	return c.Update(ctx, secret) // want "with the live resourceVersion"
+	return c.Update(ctx, secret) // want "with the resourceVersion copied"
 }

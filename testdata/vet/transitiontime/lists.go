@@ -96,7 +96,7 @@ func ready() metav1.Condition {
 }
 
 func replaceList(b *api.Backup) {
-	b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")} // want `stamped with the current time at conditionapi/types.go:\d+`
+	b.Status.Conditions = []api.Condition{api.NewCondition("Ready", corev1.ConditionTrue, "")} // want `dated now at conditionapi/types.go:\d+`
 }
 
 func allConditions() []api.Condition {

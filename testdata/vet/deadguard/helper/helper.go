@@ -49,7 +49,7 @@ func Mutate(existing, desired client.Object) controllerutil.MutateFn {
 			existing.Data = desired.(*corev1.ConfigMap).Data
 		case *appsv1.Deployment:
 			existing.Spec.Replicas = desired.(*appsv1.Deployment).Spec.Replicas
-			existing.Spec.Template.Spec.Volumes = desired.(*appsv1.Deployment).Spec.Template.Spec.Volumes // strict `DefaultMode`
+			existing.Spec.Template.Spec.Volumes = desired.(*appsv1.Deployment).Spec.Template.Spec.Volumes // strict `presumably lacks Type and 4 more`
 		}
 		return nil
 	}

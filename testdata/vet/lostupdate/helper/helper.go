@@ -25,7 +25,7 @@ func Replace(ctx context.Context, c client.Client, desired *appsv1.StatefulSet) 
 		desired.ResourceVersion = live.ResourceVersion
 		desired.Labels = Merge(live.Labels, desired.Labels)
 		desired.Annotations = Merge(live.Annotations, desired.Annotations)
-		return c.Update(ctx, desired) // want `erases the finalizers and owners`
+		return c.Update(ctx, desired) // want `erases others' finalizers, owners and edits`
 	})
 }
 

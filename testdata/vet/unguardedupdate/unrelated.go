@@ -1,0 +1,68 @@
+package unguardedupdate
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"example.com/vet/api"
+)
+
+var turns sync.Map
+
+type locking struct{ client.Client }
+
+func (r *locking) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	turn, _ := turns.LoadOrStore(req, new(sync.Mutex))
+	if !turn.(*sync.Mutex).TryLock() {
+		return reconcile.Result{RequeueAfter: time.Second}, nil
+	}
+	return reconcile.Result{}, r.Status().Update(ctx, w) // want "on every pass"
+}
+
+type resigning struct{ client.Client }
+
+func (r *resigning) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	if err := r.Get(ctx, req.NamespacedName, &corev1.Secret{}); err != nil {
+		w.Status.Phase = "NoKey"
+		return reconcile.Result{}, r.Status().Update(ctx, w) // strict "on every pass that fails"
+	}
+	if err := r.Get(ctx, req.NamespacedName, &corev1.ConfigMap{}); err != nil {
+		w.Status.Phase = "No settings at " + time.Now().String()
+		return reconcile.Result{}, r.Status().Update(ctx, w) // want "on every pass that fails"
+	}
+	return reconcile.Result{}, nil
+}
+
+type nilIfSame struct{ client.Client }
+
+func (r *nilIfSame) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	if changed := withImage(w, req.Name); changed != nil {
+		return reconcile.Result{}, r.Update(ctx, changed)
+	}
+	return reconcile.Result{}, nil
+}
+
+func withImage(w *api.Widget, image string) *api.Widget {
+	if w.Spec.Image == image {
+		return nil
+	}
+	w.Spec.Image = image
+	return w
+}

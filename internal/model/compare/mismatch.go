@@ -217,7 +217,7 @@ func (p *Package) kindOf(pair pairing, live []flow.Origin) *types.Named {
 
 // isAnyObject reports whether ref is a whole object behind an interface or a type parameter.
 func isAnyObject(ref flow.Ref) bool {
-	return ref.Path == flow.Whole && types.IsInterface(ref.Value.Type()) && object.Is(ref.Value.Type())
+	return ref.Path == flow.Whole && library.IsInterface(ref.Value.Type()) && object.Is(ref.Value.Type())
 }
 
 // inherits reports whether an origin is the same part, at path, of something larger.

@@ -80,7 +80,7 @@ func (p *Package) acts(block *ssa.BasicBlock) bool {
 
 // Contents returns the path from a side of a comparison to what is compared.
 func Contents(side ssa.Value) flow.Path {
-	if _, pointer := side.Type().Underlying().(*types.Pointer); pointer || types.IsInterface(side.Type()) && library.IsObject(side.Type()) {
+	if _, pointer := library.Underlying(side.Type()).(*types.Pointer); pointer || library.IsInterface(side.Type()) && library.IsObject(side.Type()) {
 		return "*"
 	}
 	return ""

@@ -54,7 +54,7 @@ func fieldNamed(name string) Field {
 // Of returns the condition type that t is or points to, or nil. A condition is
 // a struct with a Type and a Status that is True, False or Unknown.
 func Of(t types.Type) *types.Named {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+	if pointer, ok := library.Underlying(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
 	named, ok := types.Unalias(t).(*types.Named)
@@ -74,7 +74,7 @@ func Of(t types.Type) *types.Named {
 
 // OfList returns the condition type that the slice t holds, or nil.
 func OfList(t types.Type) *types.Named {
-	if slice, ok := t.Underlying().(*types.Slice); ok {
+	if slice, ok := library.Underlying(t).(*types.Slice); ok {
 		return Of(slice.Elem())
 	}
 	return nil
@@ -122,13 +122,13 @@ func selected(from ssa.Value, index int) (ssa.Value, Field) {
 // points to, or has in a field or in its status.
 func ListIn(t types.Type) (flow.Path, bool) {
 	var path flow.Path
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+	if pointer, ok := library.Underlying(t).(*types.Pointer); ok {
 		path, t = "*", pointer.Elem()
 	}
 	if OfList(t) != nil {
 		return path, true
 	}
-	if fields, ok := t.Underlying().(*types.Struct); ok {
+	if fields, ok := library.Underlying(t).(*types.Struct); ok {
 		for field := range fields.Fields() {
 			_, isStruct := field.Type().Underlying().(*types.Struct)
 			if OfList(field.Type()) != nil || isStruct && (field.Embedded() || field.Name() == "Status") {
@@ -142,7 +142,7 @@ func ListIn(t types.Type) (flow.Path, bool) {
 }
 
 func isPointer(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Pointer)
+	_, ok := library.Underlying(t).(*types.Pointer)
 	return ok
 }
 

@@ -234,7 +234,7 @@ func (m *Model) kind(v ssa.Value, path flow.Path, _ ssa.Instruction) Values {
 		if t == nil {
 			break
 		}
-		if !types.IsInterface(t) && library.IsObject(t) {
+		if !library.IsInterface(t) && library.IsObject(t) {
 			name = library.TypeName(t)
 		}
 		t = step.TypeIn(t)

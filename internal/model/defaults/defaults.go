@@ -106,7 +106,7 @@ func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
 	if !s.Has(s.Kind, t) || path.Recursive() || slices.Contains(s.Ignored, library.TypeName(t)) {
 		return
 	}
-	switch inner := t.Underlying().(type) {
+	switch inner := library.Underlying(t).(type) {
 	case *types.Pointer:
 		s.walk(inner.Elem(), path+"*", optional || path != "")
 	case *types.Slice:
@@ -209,7 +209,7 @@ func (s *survey) lacks(t types.Type, path flow.Path, parents []flow.Origin) (lac
 		}
 	}
 	// A struct is assigned field by field.
-	if inner, ok := t.Underlying().(*types.Struct); ok && !presumed {
+	if inner, ok := library.Underlying(t).(*types.Struct); ok && !presumed {
 		for field := range inner.Fields() {
 			if lacks, _ := s.lacks(field.Type(), path+flow.Path("."+field.Name()), parents); !lacks {
 				return false, false
@@ -262,7 +262,7 @@ func (f *Finder) reachesDefault(kind *types.Named, t types.Type, seen map[types.
 		return has
 	}
 	seen[t] = true
-	switch inner := t.Underlying().(type) {
+	switch inner := library.Underlying(t).(type) {
 	case *types.Pointer:
 		return f.reachesDefault(kind, inner.Elem(), seen)
 	case *types.Slice:

@@ -88,21 +88,21 @@ func (p *Package) describing(entries []entry, t types.Type, path Path) []entry {
 
 // isAPIData reports whether t is an object, or a struct that is sent as JSON.
 func (p *Package) isAPIData(t types.Type) bool {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+	if pointer, ok := library.Underlying(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
 	return hasJSONTags(t) || p.isObject(t)
 }
 
 func hasJSONTags(t types.Type) bool {
-	fields, ok := t.Underlying().(*types.Struct)
+	fields, ok := library.Underlying(t).(*types.Struct)
 	return ok && fields.NumFields() > 0 && strings.Contains(fields.Tag(0), `json:"`)
 }
 
 // holdsData tells an operand that may go into a result from the machinery that
 // a call takes along: contexts, loggers, clients and callbacks.
 func (p *Package) holdsData(t types.Type) bool {
-	switch underlying := t.Underlying().(type) {
+	switch underlying := library.Underlying(t).(type) {
 	case *types.Signature:
 		return isIterator(underlying)
 	case *types.Chan:

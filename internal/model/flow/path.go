@@ -131,12 +131,12 @@ func (p Path) ExceedsDepth(t types.Type) bool {
 	depth, inData := 0, false
 	for step := range p.Steps() {
 		if step[0] == '.' {
-			if slices.Contains(entered, t.Underlying()) {
+			if slices.Contains(entered, library.Underlying(t)) {
 				return true
 			}
-			entered, inData = append(entered, t.Underlying()), inData || hasJSONTags(t)
+			entered, inData = append(entered, library.Underlying(t)), inData || hasJSONTags(t)
 		}
-		if types.IsInterface(t) {
+		if library.IsInterface(t) {
 			return p.holders() > interfaceDepth && !library.IsObject(t) || p.Recursive()
 		}
 		if step.Indirect() && !inData {
@@ -172,7 +172,7 @@ func stepInto(t types.Type, step Path) (types.Type, *types.Var) {
 	if step == "&" {
 		return types.NewPointer(t), nil
 	}
-	switch t := t.Underlying().(type) {
+	switch t := library.Underlying(t).(type) {
 	case *types.Struct:
 		for field := range t.Fields() {
 			if string(step[1:]) == field.Name() {

@@ -111,6 +111,9 @@ func (p *Package) selection(v ssa.Value) (Ref, bool) {
 	case *ssa.FreeVar:
 		return Ref{Value: p.Variable(v)}, p.Variable(v) != v
 	case *ssa.UnOp:
+		if element := library.Unwrap(v); element != v {
+			return Ref{Value: element}, true
+		}
 		return Ref{v.X, "*"}, v.Op == token.MUL
 	case *ssa.FieldAddr:
 		return Ref{v.X, Path("*." + library.FieldOf(v.X.Type(), v.Field).Name() + "&")}, true

@@ -166,7 +166,7 @@ func (w *walk) intoStore(store *Store, rest Path, at ssa.Instruction, t trail) {
 
 // IsReference reports whether a value of type t refers to memory outside itself.
 func IsReference(t types.Type) bool {
-	switch t.Underlying().(type) {
+	switch library.Underlying(t).(type) {
 	case *types.Pointer, *types.Map, *types.Slice, *types.Interface:
 		return true
 	}
@@ -198,7 +198,7 @@ func (w *walk) followDefinition(v ssa.Value, path Path, t trail) {
 	definition, _ := v.(ssa.Instruction)
 	if assertion, ok := v.(*ssa.TypeAssert); ok {
 		asserted := assertion.AssertedType
-		t.private = !types.IsInterface(asserted) && !w.p.isObject(asserted) && !library.IsType(asserted, library.ToolsCache, "DeletedFinalStateUnknown")
+		t.private = !library.IsInterface(asserted) && !w.p.isObject(asserted) && !library.IsType(asserted, library.ToolsCache, "DeletedFinalStateUnknown")
 	}
 	if from, ok := w.p.selection(v); ok {
 		w.follow(from.Value, from.Path.Append(path), definition, t)

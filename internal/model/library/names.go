@@ -68,10 +68,10 @@ func CalleeName(call *ssa.CallCommon) string {
 
 // Named returns the named type that t is or points to, or nil.
 func Named(t types.Type) *types.Named {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+	if pointer, ok := Concrete(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
-	named, _ := types.Unalias(t).(*types.Named)
+	named, _ := Concrete(t).(*types.Named)
 	return named
 }
 
@@ -93,6 +93,9 @@ func IsType(t types.Type, path string, names ...string) bool {
 // Method returns the exported method of t or *t with the given name, or nil.
 func Method(t types.Type, name string) *types.Func {
 	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	if obj == nil && Concrete(t) != t {
+		return Method(Concrete(t), name)
+	}
 	method, _ := obj.(*types.Func)
 	return method
 }
@@ -139,7 +142,8 @@ func Args(call *ssa.CallCommon) []ssa.Value {
 	return call.Args
 }
 
-// Unwrap strips the conversions that leave a value what it is.
+// Unwrap strips the conversions that leave a value what it is, and looks through a
+// list that only carries it.
 func Unwrap(v ssa.Value) ssa.Value {
 	for {
 		switch conversion := v.(type) {
@@ -149,6 +153,10 @@ func Unwrap(v ssa.Value) ssa.Value {
 			v = conversion.X
 		case *ssa.ChangeType:
 			v = conversion.X
+		case *ssa.UnOp:
+			if v = carried(conversion); v == conversion {
+				return v
+			}
 		default:
 			return v
 		}
@@ -212,21 +220,6 @@ func FieldOf(t types.Type, index int) *types.Var {
 		t = coreType(pointer.Elem())
 	}
 	return t.(*types.Struct).Field(index).Origin()
-}
-
-// coreType is the underlying type, or the one type that a constraint allows.
-func coreType(t types.Type) types.Type {
-	switch t := t.Underlying().(type) {
-	case *types.Union:
-		return coreType(t.Term(0).Type())
-	case *types.Interface:
-		for embedded := range t.EmbeddedTypes() {
-			if core := coreType(embedded); !types.IsInterface(core) {
-				return core
-			}
-		}
-	}
-	return t.Underlying()
 }
 
 // StringConstant returns the value of a constant string.

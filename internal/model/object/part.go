@@ -49,7 +49,7 @@ func PartOf(f *flow.Package, v ssa.Value, path flow.Path) (Part, bool) {
 // partIn returns the part at path, if t is an object. v shows the type that an
 // interface was asserted to.
 func partIn(t types.Type, path flow.Path, v ssa.Value) (Part, bool) {
-	if _, isStruct := t.Underlying().(*types.Struct); isStruct {
+	if _, isStruct := library.Underlying(t).(*types.Struct); isStruct {
 		path = "*" + path
 	}
 	if path == "" || path == "*&" {
@@ -58,7 +58,7 @@ func partIn(t types.Type, path flow.Path, v ssa.Value) (Part, bool) {
 	switch {
 	case library.IsType(t, library.MetaV1, "ObjectMeta"):
 		return Part{Path: flow.Metadata + path[1:]}, true
-	case types.IsInterface(t):
+	case library.IsInterface(t):
 		kind := KindOf(v)
 		return Part{kind, path}, kind != nil || library.IsObject(t)
 	case library.IsUnstructured(t):
@@ -97,8 +97,12 @@ func KindOf(v ssa.Value) *types.Named {
 		if outer := Kind(v.Type()); outer != nil {
 			kind = outer
 		}
+		if inner := library.Unwrap(v); inner != v {
+			v = inner
+			continue
+		}
 		switch v.(type) {
-		case *ssa.FieldAddr, *ssa.Field, *ssa.IndexAddr, *ssa.Lookup, *ssa.UnOp, *ssa.MakeInterface, *ssa.ChangeInterface, *ssa.ChangeType:
+		case *ssa.FieldAddr, *ssa.Field, *ssa.IndexAddr, *ssa.Lookup, *ssa.UnOp:
 			v = *v.(ssa.Instruction).Operands(nil)[0]
 		default:
 			return kind
@@ -142,7 +146,7 @@ func KindRead(f *flow.Package, o flow.Origin) *types.Named {
 
 // Is reports whether t is an object or its metadata, and not a list or a template.
 func Is(t types.Type) bool {
-	return Kind(t) != nil || library.IsUnstructured(t) || library.IsType(t, library.MetaV1, "ObjectMeta") || types.IsInterface(t) && library.IsObject(t)
+	return Kind(t) != nil || library.IsUnstructured(t) || library.IsType(t, library.MetaV1, "ObjectMeta") || library.IsInterface(t) && library.IsObject(t)
 }
 
 // Includes reports whether a data dependence has the metadata field at path in it.
@@ -159,7 +163,7 @@ func KindAt(ref flow.Ref) *types.Named {
 		return nil
 	}
 	t := ref.Path.TypeIn(library.Unwrap(ref.Value).Type())
-	if t == nil || types.IsInterface(t) || library.IsUnstructured(t) {
+	if t == nil || library.IsInterface(t) || library.IsUnstructured(t) {
 		return nil
 	}
 	return library.Named(t)

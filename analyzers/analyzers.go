@@ -16,10 +16,12 @@ import (
 	"github.com/statuskit/statuskit/analyzers/loststatus"
 	"github.com/statuskit/statuskit/analyzers/lostupdate"
 	"github.com/statuskit/statuskit/analyzers/managerclient"
+	"github.com/statuskit/statuskit/analyzers/observedgeneration"
 	"github.com/statuskit/statuskit/analyzers/staleretry"
 	"github.com/statuskit/statuskit/analyzers/stuckcondition"
 	"github.com/statuskit/statuskit/analyzers/transitiontime"
 	"github.com/statuskit/statuskit/analyzers/unguardedupdate"
+	"github.com/statuskit/statuskit/analyzers/unlockedpatch"
 	"github.com/statuskit/statuskit/analyzers/unsafeapply"
 	"github.com/statuskit/statuskit/internal/model/library"
 	"github.com/statuskit/statuskit/internal/settings"
@@ -37,10 +39,12 @@ var rules = []*analysis.Analyzer{
 	loststatus.Analyzer,
 	lostupdate.Analyzer,
 	managerclient.Analyzer,
+	observedgeneration.Analyzer,
 	staleretry.Analyzer,
 	stuckcondition.Analyzer,
 	transitiontime.Analyzer,
 	unguardedupdate.Analyzer,
+	unlockedpatch.Analyzer,
 	unsafeapply.Analyzer,
 }
 

@@ -24,7 +24,7 @@ var doc string
 // Analyzer is the stuckcondition rule.
 var Analyzer = rule.New("stuckcondition", doc, run)
 
-var failure = regexp.MustCompile(`(Degraded|Failing|Failed|Stalled|Error)$`)
+var failure = regexp.MustCompile(`(Degraded|Failing|Failed|Stalled|Error)$|(?i)(^|[^a-z])(degraded|failing|failed|stalled|error)$`)
 
 func run(pass *rule.Pass) {
 	if pass.SupportsTests {
@@ -66,7 +66,8 @@ func listedNames(pass *rule.Pass) map[string]bool {
 	listed := map[string]bool{}
 	for _, fn := range pass.Flow.Functions {
 		for _, store := range pass.Flow.Stores(fn) {
-			if text, ok := library.StringConstant(store.Value); ok && store.Place.Path == "[]" {
+			// The operands of a format or a log line are in a list too.
+			if text, ok := library.StringConstant(store.Value); ok && store.Place.Path == "[]" && library.IsString(store.Value.Type()) {
 				listed[text] = true
 			}
 		}
@@ -102,8 +103,10 @@ func mayClear(pass *rule.Pass, use condition.Use) bool {
 	switch use.Op {
 	case condition.Set:
 		return use.Status != nil && !use.Status.Only(condition.True)
-	case condition.Remove, condition.Replace:
+	case condition.Remove:
 		return true
+	case condition.Replace:
+		return !use.Is(condition.Carries) && pass.Flow.OnReconcilePath(use.At.Parent())
 	}
 	return false
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
 	"github.com/statuskit/statuskit/internal/model/pathcond"
 	"github.com/statuskit/statuskit/internal/model/schema"
 	"github.com/statuskit/statuskit/internal/settings"
@@ -46,6 +47,7 @@ type Package struct {
 	Conditions  *condition.Model
 	Effects     *effect.Package
 	Comparisons *compare.Package
+	Stamps      object.Stamps
 
 	// SupportsTests means that the package holds builders and assertions for
 	// tests, which make up objects and conditions on purpose.
@@ -62,7 +64,12 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo}
 	source.ManagerClient = pass.ResultOf[settings.Analyzer].(*settings.Settings).Client()
-	pkg := ir.New(source, func(fn *types.Func) bool { return facts.of(fn).Drives })
+	pkg := ir.New(source, func(driver types.Object) ir.Drive { return facts.of(driver).Drives })
+	for variable := range pkg.AssignedVariables() {
+		if field, ok := variable.(*types.Var); ok && field.IsField() && field.Exported() && field.Pkg() == pass.Pkg && flow.IsReference(field.Type()) && slices.ContainsFunc(pkg.Assignments(field), isNoCopy) {
+			facts.own(field).Markers.Assigned = true
+		}
+	}
 	ignores := pass.ResultOf[directive.Analyzer].(*directive.Ignores).Own
 
 	p := &Package{Schema: func(object types.Object) schema.Markers { return facts.of(object).Markers }, SupportsTests: supportsTests(pass, pkg)}
@@ -75,7 +82,7 @@ func run(pass *analysis.Pass) (any, error) {
 		Summaries: imported(facts, func(s summary) *effect.Summary { return s.Effects }),
 		Handled:   func(fn *types.Func) bool { return facts.of(fn).Handled },
 	})
-	p.Comparisons = compare.New(p.Flow, p.Conds, finder, imported(facts, func(s summary) *compare.Summary { return s.Comparisons }))
+	p.Comparisons = compare.New(p.Flow, p.Conds, finder, p.Effects.Mutations(), imported(facts, func(s summary) *compare.Summary { return s.Comparisons }))
 
 	for _, fn := range pkg.Functions {
 		if names := pkg.ExportedAs(fn); len(names) > 0 {
@@ -85,15 +92,18 @@ func run(pass *analysis.Pass) (any, error) {
 			}
 		}
 	}
-	for _, fn := range p.Flow.Driving() {
-		facts.own(fn).Drives = true
+	for driver, drive := range p.Flow.Driving() {
+		facts.own(driver).Drives = drive
 	}
 	for _, method := range p.Effects.HandledMethods() {
 		facts.own(method).Handled = true
 	}
-	facts.export()
+	p.Stamps = object.StampsOf(p.Flow, facts.stamps())
+	facts.export(&fact{Stamps: p.Stamps})
 	return p, nil
 }
+
+func isNoCopy(store *ssa.Store) bool { return !strings.HasPrefix(store.Parent().Name(), "DeepCopy") }
 
 func (p *Package) export(fn *ssa.Function) summary {
 	s := summary{
@@ -118,7 +128,7 @@ func examines(pass *analysis.Pass) bool {
 	})
 }
 
-var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|testutils?)(/|$)`)
+var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|test_?utils?)(/|$)`)
 
 func supportsTests(pass *analysis.Pass, pkg *ir.Package) bool {
 	if pass.Module == nil || pass.Module.Path == "" || !testDirectory.MatchString(strings.TrimPrefix(pass.Pkg.Path(), pass.Module.Path)) {

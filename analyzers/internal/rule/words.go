@@ -2,6 +2,9 @@ package rule
 
 import (
 	"go/ast"
+	"go/token"
+	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -30,6 +33,11 @@ func (p *Pass) StoreName(store *flow.Store) string {
 		}
 		if call, ok := node.(*ast.CallExpr); ok && store.Value == nil && store.Direct() {
 			target = call.Fun
+			if site, ok := store.Inner.(ssa.CallInstruction); ok {
+				if address, ok := p.ArgExpr(site, store.Target.Value).(*ast.UnaryExpr); ok {
+					target = address.X
+				}
+			}
 			break
 		}
 	}
@@ -55,4 +63,23 @@ func (p *Pass) ObjectName(site ssa.CallInstruction, object flow.Ref, fallback st
 		return fallback
 	}
 	return p.ArgName(site, object.Value)
+}
+
+// SiteName is CallName with the line of the effect, if the call only leads to it by way of via.
+func (p *Pass) SiteName(site ssa.CallInstruction, via []ir.Line) string {
+	if len(via) == 0 {
+		return p.CallName(site)
+	}
+	return p.CallName(site) + " (" + via[0].String() + ")"
+}
+
+// shorten cuts the lines in a message down to their paths in the module. The
+// finding's own file needs only its name.
+func (p *Pass) shorten(message string, pos token.Pos) string {
+	file := filepath.Base(p.Fset.Position(pos).Filename)
+	message = strings.ReplaceAll(message, p.Pkg.Path()+"/"+file+":", file+":")
+	if p.Module == nil || p.Module.Path == "" {
+		return message
+	}
+	return regexp.MustCompile(`([ (])`+regexp.QuoteMeta(p.Module.Path)+`/(\S+\.go:)`).ReplaceAllString(message, "$1$2")
 }

@@ -28,7 +28,7 @@ func LabelledOnlyWhenNew(ctx context.Context, c client.Client, key client.Object
 
 func OneBuilder(ctx context.Context, c client.Client, builder builders.Builder, m *corev1.ConfigMap) {
 	_, _ = controllerutil.CreateOrUpdate(ctx, c, m, func() error {
-		builder.Build(m) // strict "at builders.go:13, in one implementation,"
+		builder.Build(m) // strict `at lostupdate/builders/builders.go:13, in one implementation,`
 		return nil
 	})
 }
@@ -36,7 +36,7 @@ func OneBuilder(ctx context.Context, c client.Client, builder builders.Builder, 
 func EveryBuilder(ctx context.Context, c client.Client, all []builders.Builder, m *corev1.ConfigMap) {
 	for _, builder := range all {
 		_, _ = controllerutil.CreateOrUpdate(ctx, c, m, func() error {
-			builder.Build(m) // want "at builders.go:13, in one implementation,"
+			builder.Build(m) // want `at lostupdate/builders/builders.go:13, in one implementation,`
 			return nil
 		})
 	}
@@ -66,7 +66,7 @@ func LabelsOfTheOwner(ctx context.Context, c client.Client, owner *corev1.Pod, v
 			ResourceVersion: version,
 		},
 	}
-	return c.Update(ctx, &secret) // want "copied at choice.go:66, so it erases the labels, annotations"
+	return c.Update(ctx, &secret) // want "copied at choice.go:66, so it erases others' metadata"
 }
 
 func AnotherDeletedFirst(ctx context.Context, secrets coreclient.SecretInterface) {
@@ -82,5 +82,5 @@ func PutBackInALoop(ctx context.Context, c client.Client, live *corev1.Secret, k
 		secret.Name = key
 		*secret = saved
 	}
-	return c.Update(ctx, secret) // want "with the live resourceVersion"
+	return c.Update(ctx, secret) // want "with the resourceVersion copied"
 }

@@ -15,32 +15,20 @@ import (
 // checkBegun reports an Apply of a cached object that Begin has seen on no path.
 func checkBegun(pass *rule.Pass, apply ssa.CallInstruction, object ssa.Value) {
 	origins := pass.Flow.Trace(object, library.Begun, apply)
-	if slices.ContainsFunc(origins, func(o flow.Origin) bool {
-		return !o.Copied && (o.Kind == flow.Computed || o.Kind == flow.Unknown || o.Kind == flow.Response)
-	}) {
+	if i := slices.IndexFunc(origins, func(o flow.Origin) bool {
+		return o.Kind == flow.Computed || !o.Copied && (o.Kind == flow.Unknown || o.Kind == flow.Response)
+	}); i >= 0 {
+		if origins[i].Copied { // a fault with the first release's writers, so it may be suppressed
+			pass.Suppressed(apply.Pos())
+		}
 		return
 	}
-	name := pass.ArgName(apply, object)
 	for _, o := range origins {
-		freshness := pass.Flow.Freshness(o)
-		switch {
-		case o.Kind == flow.Computed && isBegin(o.Value):
-			pass.Reportf(apply.Pos(), "%s gets %s, a copy made after Begin at %s, so the writer has no notes on it and may refuse it as stale; copy first, then call Begin",
-				pass.CallName(apply), name, pass.Flow.Where(o.Value.Pos()))
-		case freshness == flow.Stale, freshness == flow.PresumedStale && pass.Flow.InReconciler(apply.Parent()):
+		if freshness := pass.Flow.Freshness(o); freshness == flow.Stale || freshness == flow.PresumedStale && pass.Flow.InReconciler(apply.Parent()) {
 			pass.Reportf(apply.Pos(), "%s gets %s, %s, with no Begin, so it costs a read and may refuse the object as stale; call Begin straight after the read",
-				pass.CallName(apply), name, o.DescribeRead())
+				pass.CallName(apply), pass.ArgName(apply, object), o.DescribeRead())
 		}
 	}
-}
-
-func isBegin(v ssa.Value) bool {
-	call, ok := v.(*ssa.Call)
-	if !ok {
-		return false
-	}
-	step, _ := library.WriterStepOf(&call.Call)
-	return step == library.WriterBegin
 }
 
 // checkBegins reports each Begin that takes a changed status for the stored one.

@@ -29,7 +29,8 @@ func TestDriversAgree(t *testing.T) {
 
 	standalone := vetFindings(t, dir, mustRun(t, dir, "statusvet", "-json", "-strict", "./..."))
 	for _, rule := range analyzers.All() {
-		if !slices.ContainsFunc(standalone, func(f string) bool { return strings.HasSuffix(f, "("+rule.Name+")") }) {
+		// That one needs settings, which would change the findings of the others.
+		if rule.Name != "managerclient" && !slices.ContainsFunc(standalone, func(f string) bool { return strings.HasSuffix(f, "("+rule.Name+")") }) {
 			t.Errorf("the fixtures have no finding of %s", rule.Name)
 		}
 	}
@@ -51,7 +52,14 @@ func TestDriversAgree(t *testing.T) {
 		sameFindings(t, standalone, findings)
 	})
 	t.Run("golangci-lint", func(t *testing.T) {
-		sameFindings(t, standalone, golangciFindings(t, dir))
+		lint := golangci(t, dir)
+		sameFindings(t, standalone, lint("./..."))
+
+		// Its cache, which is full by now, must hide neither new settings nor an edit to them.
+		for _, text := range []string{"disable: [unguardedupdate]", "client: direct"} {
+			check(t, os.WriteFile(filepath.Join(dir, ".statusvet.yaml"), []byte(text), 0o666))
+			sameFindings(t, vetFindings(t, dir, mustRun(t, dir, "statusvet", "-json", "-strict", "./cachedstatus/...")), lint("./cachedstatus/..."))
+		}
 	})
 }
 
@@ -126,17 +134,22 @@ func vetFindings(t *testing.T, dir, report string) []string {
 	return findings
 }
 
-// golangciFindings uses the config file that users copy, with strict on.
-func golangciFindings(t *testing.T, dir string) []string {
+// golangci returns a function that lints with the config file that users copy, with strict on.
+func golangci(t *testing.T, dir string) func(pattern string) []string {
 	scratch := t.TempDir()
-	program, report := filepath.Join(scratch, "golangci-lint"), filepath.Join(scratch, "report.json")
+	program := filepath.Join(scratch, "golangci-lint")
 	mustRun(t, "../../testdata/golangci-lint", "go", "build", "-o", program, ".")
 	config, err := os.ReadFile("../../analyzers/golangci/config/.golangci.yml")
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(dir, ".golangci.yml"), bytes.Replace(config, []byte("# strict: true"), []byte("strict: true"), 1), 0o666))
+	return func(pattern string) []string { return golangciFindings(t, dir, program, pattern) }
+}
 
+func golangciFindings(t *testing.T, dir, program, pattern string) []string {
+	scratch := filepath.Dir(program)
+	report := filepath.Join(scratch, "report.json")
 	cmd := exec.CommandContext(t.Context(), program, "run", "--enable-only=statusvet", "--allow-parallel-runners",
-		"--issues-exit-code=0", "--path-mode=abs", "--output.json.path="+report, "./...")
+		"--issues-exit-code=0", "--path-mode=abs", "--output.json.path="+report, pattern)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOLANGCI_LINT_CACHE="+filepath.Join(scratch, "cache"))
 	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("golangci-lint: %v\n%s", err, output)

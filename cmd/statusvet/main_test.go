@@ -53,6 +53,7 @@ func TestScripts(t *testing.T) {
 			"exits":   exits,
 			"windows": windows,
 			"mode":    mode,
+			"vet":     vet,
 		},
 	})
 }
@@ -68,6 +69,15 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// vet ARGS... runs go vet with statusvet as its tool.
+func vet(ts *testscript.TestScript, fails bool, args []string) {
+	tool, err := exec.LookPath("statusvet")
+	ts.Check(err)
+	if err := ts.Exec("go", append([]string{"vet", "-vettool=" + tool}, args...)...); (err != nil) != fails {
+		ts.Fatalf("go vet: %v", err)
 	}
 }
 

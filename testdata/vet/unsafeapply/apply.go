@@ -101,7 +101,7 @@ func (r *reconciler) copiedAfterBegin(ctx context.Context) error {
 	cached, _ := r.lister.Get("a")
 	w := cached.DeepCopy()
 	r.status.Begin(w)
-	return r.status.ApplyTyped(ctx, r.widgets, w.DeepCopy()) // want "a copy made after Begin"
+	return r.status.ApplyTyped(ctx, r.widgets, w.DeepCopy())
 }
 
 func (r *reconciler) managerOnTheClient(ctx context.Context, w *api.Widget) error {

@@ -18,7 +18,7 @@ const byteOrderMark = "\ufeff"
 
 // rewrite applies edits to the text of a file, adjusts its imports and formats
 // it. The file keeps its kind of line end and its byte-order mark. One that was
-// not formatted is left so if only comments change, as is a new one or one that is not Go.
+// not formatted is left so if only comments change, as is a new one or YAML.
 func rewrite(name string, before []byte, edits []Edit, imports []Import, packageNames map[string]string) ([]byte, error) {
 	newline := "\n"
 	if 2*bytes.Count(before, []byte("\r\n")) > bytes.Count(before, []byte("\n")) {
@@ -28,7 +28,7 @@ func rewrite(name string, before []byte, edits []Edit, imports []Import, package
 	if err != nil {
 		return nil, err
 	}
-	if before == nil || filepath.Ext(name) != ".go" || !isFormatted(before) && sameCode(before, edited) {
+	if before == nil || filepath.Ext(name) == ".yaml" || !isFormatted(before) && sameCode(before, edited) {
 		return edited, nil
 	}
 

@@ -79,6 +79,10 @@ func (m *Migrator) Offer(result *analyze.Result, analyse Analysis) error {
 	for _, c := range mod.codes {
 		result.AddText(c.Source.Text)
 	}
+	// One that the patterns do not reach may be another operator's.
+	generated.quiet = slices.DeleteFunc(generated.quiet, func(p *load.Package) bool {
+		return !slices.ContainsFunc(m.quiet, func(reached *load.Package) bool { return reached.Path == p.Path })
+	})
 	if len(generated.quiet) > 0 {
 		stale = mod.offerQuiet(generated.quiet, result, stale)
 	}

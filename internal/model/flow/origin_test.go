@@ -2,6 +2,7 @@ package flow_test
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -68,5 +69,26 @@ func sometimes(ok bool) { b := &box{1}; if ok { set(b) }; mark("sometimes", b.n)
 		if got := literals(t, p, mark); got != want {
 			t.Errorf("%s: got %s, want %s", mark, got, want)
 		}
+	}
+}
+
+// A union that implements the interface of its own members calls itself, as far as types can tell.
+func TestRecursionThroughAnInterfaceMakesUpNoPaths(t *testing.T) {
+	members := []string{"A", "B", "C", "D"}
+	source := "type named interface{ rename(string) }\ntype union struct {\n"
+	pick := "func (u *union) pick() named {\n"
+	var methods string
+	for _, m := range members {
+		source += fmt.Sprintf("%[1]s *%[1]s `json:\"%[1]s\"`\n", m)
+		pick += fmt.Sprintf("if u.%[1]s != nil { return u.%[1]s }\n", m)
+		methods += fmt.Sprintf("type %[1]s struct{ Name string }\nfunc (m *%[1]s) rename(name string) { m.Name = name }\n", m)
+	}
+	p := build(t, source+"}\n"+pick+"return nil\n}\n"+methods+"func (u *union) rename(name string) { u.pick().rename(name) }")
+	var got []flow.Path
+	for _, store := range p.Export(p.Functions[len(p.Declared())-2]).Stores {
+		got = append(got, store.Path)
+	}
+	if want := []flow.Path{"*.A*.Name", "*.B*.Name", "*.C*.Name", "*.D*.Name"}; !slices.Equal(got, want) {
+		t.Errorf("it stores to %d paths, such as %v; want %v", len(got), got[:min(len(got), 8)], want)
 	}
 }

@@ -125,7 +125,9 @@ func (p Path) TypeIn(t types.Type) types.Type {
 }
 
 // ExceedsDepth reports whether the path, taken from t, re-enters a struct
-// type, as in a tree, or exceeds the depth limit outside API data.
+// type, as in a tree, or exceeds the depth limit outside API data. So does one
+// that goes on through a field which its struct lacks: a call through an interface
+// pairs each value with each implementation, and recursion multiplies such pairs.
 func (p Path) ExceedsDepth(t types.Type) bool {
 	entered := make([]types.Type, 0, 16)
 	depth, inData := 0, false
@@ -145,7 +147,7 @@ func (p Path) ExceedsDepth(t types.Type) bool {
 			}
 		}
 		if t, _ = stepInto(t, step); t == nil {
-			break
+			return inData && step[0] == '.' && p.holders() > 0
 		}
 		p = p[len(step):]
 	}

@@ -70,15 +70,23 @@ func (w *walk) firstVisit(s step) bool {
 	if w.seen[s] || w.keeps != nil && s.part != "" && !w.keeps(s.part) {
 		return false
 	}
-	if w.p.allowance--; len(w.seen) == MaxSteps || w.p.allowance < 0 {
-		if w.exhausted == nil && s.Value.Parent() != nil {
-			w.exhausted = ir.Outermost(s.Value.Parent())
-			w.p.NoteExhausted(w.exhausted)
-		}
+	if !w.spend(1, s.Value) {
 		return false
 	}
 	w.seen[s] = true
 	return true
+}
+
+// spend takes steps from the budget for work on v, and reports whether there were enough.
+func (w *walk) spend(steps int, v ssa.Value) bool {
+	if w.p.allowance -= steps; len(w.seen) < MaxSteps && w.p.allowance >= 0 {
+		return true
+	}
+	if w.exhausted == nil && v.Parent() != nil {
+		w.exhausted = ir.Outermost(v.Parent())
+		w.p.NoteExhausted(w.exhausted)
+	}
+	return false
 }
 
 // follow finds the origins of v.path before at: first in the stores that reach
@@ -280,8 +288,10 @@ func (w *walk) intoOperand(v ssa.Value, path Path, at ssa.Instruction, t trail) 
 		w.follow(v, path, at, trail{derived: true})
 	default:
 		// Many parts of one value tend to be computed from the same operands.
-		for _, origin := range w.p.ask(question{Ref{v, path}, at, through | operand}).origins {
-			w.emit(origin, trail{})
+		if origins := w.p.ask(question{Ref{v, path}, at, through | operand}).origins; w.spend(len(origins), v) {
+			for _, origin := range origins {
+				w.emit(origin, trail{})
+			}
 		}
 	}
 }

@@ -77,9 +77,11 @@ func isDependency(configFile string) bool {
 func adaptToVet(rule *analysis.Analyzer) {
 	run := rule.Run
 	rule.Run = func(pass *analysis.Pass) (any, error) {
-		if flag.Lookup(rule.Name).Value.String() == "true" {
-			settings.ForceRule(rule.Name)
-		}
+		flag.Visit(func(given *flag.Flag) {
+			if given.Name == rule.Name { // were it false, the rule would not run
+				settings.ForceRule(rule.Name)
+			}
+		})
 		signed := *pass
 		signed.Report = func(d analysis.Diagnostic) {
 			d.Message += " (" + rule.Name + ")"

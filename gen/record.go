@@ -3,7 +3,6 @@ package gen
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -37,17 +36,12 @@ func checkKeeps(out string, source load.Config, loaded *load.Result) error {
 	now := kindsRecord(loaded).Kinds
 	for _, name := range slices.Sorted(maps.Keys(source.Earlier.Kinds)) {
 		kind := source.Earlier.Kinds[name]
-		if len(source.Kinds) > 0 && now[name] == "" && slices.Contains(loaded.Passed, kind) && hasFiles(filepath.Join(out, name)) {
+		if len(source.Kinds) > 0 && now[name] == "" && slices.Contains(loaded.Passed, kind) {
 			return fmt.Errorf("%s:1: this directory holds %s, the writer for %s; list all kinds together in one -kinds, "+
-				"or choose another -out (to drop that writer, delete its directory)", file, name, kind)
+				"or choose another -out (to drop that writer, delete this file)", file, name, kind)
 		}
 	}
 	return nil
-}
-
-func hasFiles(dir string) bool {
-	entries, _ := os.ReadDir(dir)
-	return len(entries) > 0
 }
 
 // command returns a //go:generate command that does from out what cfg does. It

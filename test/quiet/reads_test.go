@@ -183,6 +183,27 @@ func TestADeletedObjectIsNotBroughtBack(t *testing.T) {
 	}
 }
 
+// An operator's get-or-create meets no AlreadyExists, and makes a deleted child again.
+func TestGetOrCreateAheadOfTheCache(t *testing.T) {
+	r := newRig(t)
+	child := func() *v1.Widget {
+		return &v1.Widget{ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, Name: "child"}}
+	}
+	ensure := func() {
+		if err := r.Get(ctx, client.ObjectKeyFromObject(child()), child()); apierrors.IsNotFound(err) {
+			must(t, r.Create(ctx, child()))
+		} else {
+			must(t, err)
+		}
+	}
+	ensure()
+	ensure()
+	r.sent("POST, GET")
+	must(t, r.other.Delete(ctx, child()))
+	ensure()
+	r.sent("GET, POST")
+}
+
 func TestAnObjectThatLeftTheCacheIsNotBroughtBack(t *testing.T) {
 	r := newRig(t)
 	w := r.widget()

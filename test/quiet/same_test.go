@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/statuskit/statuskit/test/quiet/api/v1"
@@ -164,6 +165,22 @@ func TestADryRunClientIsNotWrapped(t *testing.T) {
 		r.pass(mergePatch, w, "2")
 		wantEqual(t, "the size read", read(r, w).Spec.Size, 1)
 	}
+}
+
+func TestWrapNewClientKeepsTheManagersOwn(t *testing.T) {
+	r := newRig(t)
+	var outcomes []quiet.Outcome
+	own := func(*rest.Config, client.Options) (client.Client, error) { return r.bare, nil }
+	c, err := quiet.WrapNewClient(own, quiet.WithHook(func(_ context.Context, e quiet.Event) {
+		outcomes = append(outcomes, e.Outcome)
+	}))(nil, client.Options{})
+	must(t, err)
+	r.Client = c
+	w := r.widget()
+	r.pass(statusUpdate, w, "A")
+	r.sync(w)
+	r.pass(statusUpdate, w, "A")
+	wantEqual(t, "the outcomes", fmt.Sprint(outcomes), fmt.Sprint([]quiet.Outcome{quiet.OutcomeSent, quiet.OutcomeSkipped}))
 }
 
 func TestNewClientReportsBadInput(t *testing.T) {

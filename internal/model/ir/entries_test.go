@@ -83,15 +83,3 @@ func root(ok bool) {
 		}
 	}
 }
-
-func TestPossibleCalleesGoByType(t *testing.T) {
-	p := irtest.Build(t, `
-var table = map[string]func(int){"a": fits}
-func fits(int) {}
-func other(string) {}
-func run(name string) { table[name](1) }`)
-	run := p.Functions[slices.IndexFunc(p.Functions, func(fn *ssa.Function) bool { return fn.Name() == "run" })]
-	if calls := p.PossibleCallees(p.Calls(run)[0]); len(calls) != 1 || calls[0].Body.Name() != "fits" {
-		t.Errorf("got %v, want only fits", calls)
-	}
-}

@@ -24,6 +24,7 @@ type begin struct {
 	shared bool   // the object is a cache's own, and must be copied first
 
 	after       token.Pos
+	guard       string          // a condition to put around it
 	returns     *ast.ReturnStmt // if the read is all of this statement, which is then taken apart
 	hoistBefore ast.Stmt        // if the read is a copy that is in no variable yet: where to declare one
 }
@@ -38,6 +39,9 @@ func (b begin) edits(writer string) []edit.Edit {
 	}
 	if lines += fmt.Sprintf("%s.Begin(%s)", writer, object); b.each != "" {
 		lines = fmt.Sprintf("for %s := range %s {\n%s\n}", b.index(), b.object, lines)
+	}
+	if b.guard != "" {
+		lines = fmt.Sprintf("if %s {\n%s\n}", b.guard, lines)
 	}
 	switch read := b.node(); {
 	case b.returns != nil:
@@ -207,7 +211,12 @@ func (s *search) place(b begin, read ssa.Instruction, object ast.Expr, outcomes 
 	after, checked := t.successAfter(b.at)
 	_, hasOutcome := b.Info.TypeOf(b.node().(ast.Expr)).(*types.Tuple)
 	if mayBeNil := hasOutcome && !checked; mayBeNil || !after.IsValid() {
-		return s.errNoPlace(read)
+		// The code deals with a failure in its own way, so test for one here.
+		statement, inOwn := b.at.Parent().Node().(*ast.AssignStmt)
+		if !inOwn || !inList(b.at.Parent()) || len(outcomes) != 1 || !isVariable(outcomes[0]) || !library.IsError(b.Info.TypeOf(outcomes[0])) {
+			return s.errNoPlace(read)
+		}
+		after, b.guard = statement.End(), b.text(outcomes[0])+" == nil"
 	}
 	b.after = after
 	s.begins = append(s.begins, b)

@@ -3,4 +3,6 @@
 // Package internal holds what the packages next to it share.
 //
 // Flags that added packages: -quiet.
+//
+// To repeat, run this in the directory above: statusgen -out . -quiet
 package internal

@@ -18,11 +18,22 @@ import (
 
 // NewClient is client.New, wrapped. It suits the manager's NewClient option.
 func NewClient(config *rest.Config, options client.Options) (client.Client, error) {
-	c, err := client.New(config, options)
-	if err != nil || options.DryRun != nil && *options.DryRun {
-		return c, err
+	return WrapNewClient(nil)(config, options)
+}
+
+// WrapNewClient is for a manager that may have a NewClient option already. It
+// wraps the clients that newClient makes, or if that is nil, those of client.New.
+func WrapNewClient(newClient client.NewClientFunc, opts ...Option) client.NewClientFunc {
+	if newClient == nil {
+		newClient = client.New
 	}
-	return Wrap(c), nil
+	return func(config *rest.Config, options client.Options) (client.Client, error) {
+		c, err := newClient(config, options)
+		if err != nil || options.DryRun != nil && *options.DryRun {
+			return c, err
+		}
+		return Wrap(c, opts...), nil
+	}
 }
 
 // Wrap returns a quiet client, which is a client.WithWatch if c is. Make one and

@@ -4,4 +4,9 @@
 // generated from these packages:
 //
 //	github.com/statuskit/statuskit/examples/gadget/apis/gadgets/v1
+//
+// The writers:
+//   - gadgetstatus is for github.com/statuskit/statuskit/examples/gadget/apis/gadgets/v1.Gadget
+//
+// To repeat, run this in the directory above: statusgen -out . -client client-go github.com/statuskit/statuskit/examples/gadget/apis/gadgets/v1
 package internal

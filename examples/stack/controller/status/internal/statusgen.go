@@ -4,4 +4,9 @@
 // generated from these packages:
 //
 //	github.com/statuskit/statuskit/examples/stack/api/v1
+//
+// The writers:
+//   - stackstatus is for github.com/statuskit/statuskit/examples/stack/api/v1.Stack
+//
+// To repeat, run this in the directory above: statusgen -out . github.com/statuskit/statuskit/examples/stack/api/v1
 package internal

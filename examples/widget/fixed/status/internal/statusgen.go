@@ -4,4 +4,9 @@
 // generated from these packages:
 //
 //	github.com/statuskit/statuskit/examples/widget/api/v1
+//
+// The writers:
+//   - widgetstatus is for github.com/statuskit/statuskit/examples/widget/api/v1.Widget
+//
+// To repeat, run this in the directory above: statusgen -out . github.com/statuskit/statuskit/examples/widget/api/v1
 package internal

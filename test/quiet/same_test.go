@@ -177,9 +177,9 @@ func TestWrapNewClientKeepsTheManagersOwn(t *testing.T) {
 	must(t, err)
 	r.Client = c
 	w := r.widget()
-	r.pass(statusUpdate, w, "A")
+	r.pass(statusUpdate, w, "B")
 	r.sync(w)
-	r.pass(statusUpdate, w, "A")
+	r.pass(statusUpdate, w, "B")
 	wantEqual(t, "the outcomes", fmt.Sprint(outcomes), fmt.Sprint([]quiet.Outcome{quiet.OutcomeSent, quiet.OutcomeSkipped}))
 }
 

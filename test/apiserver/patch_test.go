@@ -12,7 +12,7 @@ import (
 	"github.com/statuskit/statuskit/test/apiserver"
 )
 
-// These are the facts behind the unlockedpatch and observedgeneration rules.
+// These are the facts behind the unlockedpatch and observedgeneration rules, and loststatus on patches.
 
 const ourFinalizer, theirFinalizer = "example.com/ours", "example.com/theirs"
 
@@ -92,5 +92,15 @@ func TestTheServerLeavesObservedGenerationToTheController(t *testing.T) {
 	thing.want("status", `{"observedGeneration":1}`)
 	if generation := thing.get().GetGeneration(); generation != 2 {
 		t.Errorf("the generation is %d, want 2", generation)
+	}
+}
+
+func TestMergePatchLeavesOutWhatItsBaseHas(t *testing.T) {
+	thing := newThing(t)
+	changed := with(thing.get(), "spec", `{"size":1}`)
+	version := thing.version()
+	must(t, thing.client.Patch(t.Context(), changed, client.MergeFrom(changed)))
+	if thing.version() != version {
+		t.Error("the patch stored something")
 	}
 }

@@ -85,8 +85,8 @@ func (p *Package) leftOutOfPatch(call ssa.CallInstruction) []Omission {
 		if store.Place.Root == copied && store.Cause == flow.Assigned {
 			return nil // the base is made to differ
 		}
-		if (store.At != call || store.Cause == flow.Assigned) && p.flow.Reaches(copied, store.At) && (store.At == call || p.flow.Reaches(store.At, call)) && !store.Place.IsVariable() ||
-			store.Place.Root == sent.Root && store.At != call && p.flow.Reaches(copied, store.At) && p.flow.Reaches(store.At, call) {
+		inTime := store.At == call && store.Cause == flow.Assigned || store.At != call && p.flow.Reaches(copied, store.At) && p.flow.Reaches(store.At, call)
+		if inTime && (store.Place.Root == sent.Root || !store.Place.IsVariable()) {
 			between = append(between, store)
 		}
 	}
@@ -100,7 +100,7 @@ func (p *Package) leftOutOfPatch(call ssa.CallInstruction) []Omission {
 		field.Path = field.Path.Prefix(len(slices.Collect(sent.Path.Append(flow.Status).Steps())) + 1)
 		redone := slices.ContainsFunc(between, func(s *flow.Store) bool { return s.Place.Root == field.Root && s.Place.Path.Overlaps(field.Path) })
 		if change.Cause == flow.Assigned && change.Place != sent.Append(flow.Whole) && (empty || request.Status && !redone) && !p.sentBetween(change.At, call) {
-			omission.Change, omission.Doubtful = change, !empty && !change.Direct()
+			omission.Change, omission.Doubtful = change, !empty && (!change.Direct() || p.handedOn(field, copied, call))
 			return []Omission{omission}
 		}
 	}
@@ -110,15 +110,18 @@ func (p *Package) leftOutOfPatch(call ssa.CallInstruction) []Omission {
 	return nil
 }
 
-// handedOn reports whether code that may change an object runs between two instructions.
-func (p *Package) handedOn(held flow.Place, from, to ssa.Instruction) bool {
+// handedOn reports whether code that may change a part of an object runs between two
+// instructions. A summary that shows no change is no proof: the callee may use reflection.
+func (p *Package) handedOn(part flow.Place, from, to ssa.Instruction) bool {
 	return slices.ContainsFunc(p.flow.Calls(from.Parent()), func(call ssa.CallInstruction) bool {
-		if call == to || call == from || !p.flow.Reaches(from, call) || !p.flow.Reaches(call, to) || library.Logs(call.Common()) {
+		common := call.Common()
+		if _, compares := library.ComparisonOf(common); compares || call == from || library.Announces(common) || library.Transfers(common) != nil ||
+			p.flow.ClientCall(call).Verb != library.None || !p.flow.Reaches(from, call) || call != to && !p.flow.Reaches(call, to) {
 			return false
 		}
-		return library.CalleeName(call.Common()) == "" && len(call.Common().Args) == 0 || slices.ContainsFunc(library.Args(call.Common()), func(arg ssa.Value) bool {
+		return len(p.flow.ClosuresRun(call)) > 0 || slices.ContainsFunc(library.Args(common), func(arg ssa.Value) bool {
 			place := p.flow.PlaceOf(arg)
-			return flow.IsReference(arg.Type()) && place.Root == held.Root && place.Path.Overlaps(held.Path) && !p.flow.OnlyReads(call, arg)
+			return flow.IsReference(arg.Type()) && place.Root == part.Root && flow.Path(strings.TrimSuffix(string(place.Path), "&")).Overlaps(part.Path)
 		})
 	})
 }

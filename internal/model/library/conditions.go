@@ -122,13 +122,8 @@ var (
 )
 
 // listHelpers describes apimachinery's functions and their look-alikes, which
-// differ only in the noun.
-func listHelpers(nouns ...string) helpers {
-	table := helpers{
-		"UpdateConditionFn":             does(SetCondition, WholeArg),
-		"UpdateStaticPodConditionFn":    does(SetCondition, WholeArg),
-		"SetStatusConditionNoHeartbeat": setWhole,
-	}
+// differ only in the noun. It adds them to a table.
+func listHelpers(table helpers, nouns ...string) helpers {
 	for _, noun := range nouns {
 		table["Set"+noun] = setWhole
 		table["Remove"+noun] = removeType
@@ -139,6 +134,11 @@ func listHelpers(nouns ...string) helpers {
 	}
 	return table
 }
+
+var libraryGo = listHelpers(helpers{
+	"UpdateConditionFn":          does(SetCondition, WholeArg),
+	"UpdateStaticPodConditionFn": does(SetCondition, WholeArg),
+}, "OperatorCondition", "Condition")
 
 // objectHelpers describes Cluster API's functions and Flux's, which began as a
 // copy of them. Their setters differ.
@@ -235,10 +235,10 @@ var openStack = helpers{
 
 // conditionHelpers is keyed by import path, without any major version.
 var conditionHelpers = map[string]helpers{
-	"k8s.io/apimachinery/pkg/api/meta":                                       listHelpers("StatusCondition"),
-	"github.com/openshift/library-go/pkg/config/clusteroperator/v1helpers":   listHelpers("StatusCondition"),
-	"github.com/openshift/library-go/pkg/operator/v1helpers":                 listHelpers("OperatorCondition", "Condition"),
-	"github.com/openshift/custom-resource-status/conditions/v1":              listHelpers("StatusCondition"),
+	"k8s.io/apimachinery/pkg/api/meta":                                       listHelpers(helpers{}, "StatusCondition"),
+	"github.com/openshift/library-go/pkg/config/clusteroperator/v1helpers":   listHelpers(helpers{}, "StatusCondition"),
+	"github.com/openshift/library-go/pkg/operator/v1helpers":                 libraryGo,
+	"github.com/openshift/custom-resource-status/conditions/v1":              listHelpers(helpers{"SetStatusConditionNoHeartbeat": setWhole}, "StatusCondition"),
 	"github.com/fluxcd/pkg/runtime/conditions":                               flux,
 	"sigs.k8s.io/cluster-api/util/conditions":                                clusterAPI,
 	"sigs.k8s.io/cluster-api/util/conditions/v1beta2":                        clusterAPI,

@@ -38,7 +38,7 @@ func WriterStepOf(call *ssa.CallCommon) (WriterStep, int) {
 		return WriterBegin, object
 	case isMethod && (name == "Apply" || name == "ApplyTyped"):
 		return WriterApply, object
-	case !isMethod && (strings.HasPrefix(name, "Set") || strings.HasPrefix(name, "Remove")), isMethod && strings.HasPrefix(name, "Mark"):
+	case strings.HasPrefix(name, "Set"), strings.HasPrefix(name, "Remove"), strings.HasPrefix(name, "Mark"):
 		if object = slices.IndexFunc(Args(call), func(arg ssa.Value) bool { return IsObject(arg.Type()) }); object >= 0 {
 			return WriterChange, object
 		}

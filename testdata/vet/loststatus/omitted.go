@@ -2,6 +2,7 @@ package loststatus
 
 import (
 	"context"
+	"reflect"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -38,6 +39,14 @@ func copiedInTime(ctx context.Context, c client.Client, w *api.Widget, edit func
 	edit(w)
 	return c.Patch(ctx, w, patch)
 }
+
+func setByReflection(ctx context.Context, c client.Client, w *api.Widget) error {
+	patch := client.MergeFrom(w.DeepCopy())
+	setText(&w.Status.Phase, "Ready")
+	return c.Status().Patch(ctx, w, patch)
+}
+
+func setText(target any, text string) { reflect.ValueOf(target).Elem().SetString(text) }
 
 func defaultedFirst(ctx context.Context, c client.Client, w *api.Widget) error {
 	w.Spec.Image = "app:1"

@@ -65,7 +65,7 @@ func CopiedVersion(ctx context.Context, c client.Client, key client.ObjectKey) {
 func Unstructured(ctx context.Context, c dynamic.ResourceInterface, desired, observed *unstructured.Unstructured) {
 	desired.SetResourceVersion(observed.GetResourceVersion())
 	desired.SetFinalizers(observed.GetFinalizers())
-	_, _ = c.Update(ctx, desired, metav1.UpdateOptions{}) // want `labels, annotations and owners`
+	_, _ = c.Update(ctx, desired, metav1.UpdateOptions{}) // want `labels, annotations, owners and edits`
 }
 
 func put[T client.Object](ctx context.Context, c client.Client, object T) {

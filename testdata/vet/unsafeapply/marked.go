@@ -10,7 +10,7 @@ import (
 )
 
 func markedBeforeBegin(ctx context.Context, c client.Client, writer *lampstatus.Writer, lamp *lamps.Lamp) error {
-	lampstatus.Lit.MarkTrue(lamp, "SwitchedOn", "")
+	lampstatus.Lit.MarkTrue(lamp, lampstatus.LitSwitchedOn, "")
 	writer.Begin(lamp) // want "after its status was changed"
 	return writer.Apply(ctx, c, lamp)
 }

@@ -13,6 +13,7 @@ import (
 
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
+// +statusgen:condition:type=Lit,reasons=SwitchedOn
 
 type Lamp struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -21,7 +22,6 @@ type Lamp struct {
 	Status LampStatus `json:"status,omitempty"`
 }
 
-// +statusgen:condition:type=Lit
 type LampStatus struct {
 	// +listType=map
 	// +listMapKey=type

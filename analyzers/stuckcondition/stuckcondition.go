@@ -67,12 +67,42 @@ func listedNames(pass *rule.Pass) map[string]bool {
 	for _, fn := range pass.Flow.Functions {
 		for _, store := range pass.Flow.Stores(fn) {
 			// The operands of a format or a log line are in a list too.
-			if text, ok := library.StringConstant(store.Value); ok && store.Place.Path == "[]" && library.IsString(store.Value.Type()) {
+			if text, ok := library.StringConstant(store.Value); ok && store.Place.Path == "[]" && library.IsString(store.Value.Type()) && !isOnlyCompared(pass, store.Place.Root) {
 				listed[text] = true
 			}
 		}
 	}
 	return listed
+}
+
+// isOnlyCompared reports whether a literal list stays in its function, and its entries
+// go to no call and meet no condition's type.
+func isOnlyCompared(pass *rule.Pass, list ssa.Value) bool {
+	if _, literal := list.(*ssa.Alloc); !literal {
+		return false
+	}
+	for instr := range ir.Instructions(list.Parent()) {
+		if !slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool { return *operand != nil && pass.Flow.PlaceOf(*operand).Root == list }) {
+			continue
+		}
+		switch instr := instr.(type) {
+		case *ssa.Slice, *ssa.IndexAddr, *ssa.UnOp:
+		case *ssa.Phi:
+			if !library.IsString(instr.Type()) {
+				return false
+			}
+		case *ssa.Store:
+			if pass.Flow.PlaceOf(instr.Addr).Root != list {
+				return false
+			}
+		default:
+			call, isCall := instr.(*ssa.Call)
+			if _, compares := instr.(*ssa.BinOp); !compares && (!isCall || !library.CallsBuiltin(call, "len")) || len(pass.Conditions.UsesAt(instr)) > 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // raisesFlag reports whether a flag in the status is set with the condition.

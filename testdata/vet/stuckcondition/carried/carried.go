@@ -31,3 +31,13 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	latest.Status = w.Status
 	return reconcile.Result{}, r.Status().Update(ctx, latest)
 }
+
+// A list that is only searched clears nothing.
+func isBad(phase string) bool {
+	for _, bad := range []string{"key-error", "gone"} {
+		if phase == bad {
+			return true
+		}
+	}
+	return false
+}

@@ -178,7 +178,7 @@ func condense(sources []source) []source {
 	longest := map[int]int{}
 	for param, paths := range deps {
 		if len(paths) > dataDepPaths {
-			longest[param] = slices.MaxFunc(paths, func(a, b Path) int { return a.length() - b.length() }).length()
+			longest[param] = slices.MaxFunc(paths, func(a, b Path) int { return a.Len() - b.Len() }).Len()
 		}
 	}
 	if len(longest) == 0 {
@@ -190,8 +190,4 @@ func condense(sources []source) []source {
 		}
 	}
 	return condense(kept)
-}
-
-func (p Path) length() int {
-	return strings.Count(string(p), ".") + strings.Count(string(p), "*") + strings.Count(string(p), "[") + strings.Count(string(p), "&")
 }

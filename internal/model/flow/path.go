@@ -193,6 +193,11 @@ func stepInto(t types.Type, step Path) (types.Type, *types.Var) {
 	return nil, nil
 }
 
+// Len returns the number of steps.
+func (p Path) Len() int {
+	return strings.Count(string(p), ".") + strings.Count(string(p), "*") + strings.Count(string(p), "[") + strings.Count(string(p), "&")
+}
+
 // Prefix returns the first steps of a path.
 func (p Path) Prefix(steps int) Path {
 	end := 0

@@ -66,8 +66,12 @@ func (s Summaries[S]) Solve(p *Package, functions []*ssa.Function, problem Probl
 	}
 }
 
-// spareRounds is how many rounds a cycle gets beyond going round it four times.
-const spareRounds = 32
+const (
+	// spareRounds is how many rounds a cycle gets beyond going round it four times.
+	spareRounds = 32
+	// maxClaims ends a cycle whose summaries multiply from round to round.
+	maxClaims = 20_000
+)
 
 // iterate solves one cycle of functions, and returns those that did not settle.
 func (s Summaries[S]) iterate(cycle []*ssa.Function, needs map[*ssa.Function][]*ssa.Function, problem Problem[S]) []*ssa.Function {
@@ -90,11 +94,14 @@ func (s Summaries[S]) iterate(cycle []*ssa.Function, needs map[*ssa.Function][]*
 		for i, fn := range stale {
 			next[i] = problem.Summarize(fn)
 		}
-		var affected []*ssa.Function
+		var affected, overgrown []*ssa.Function
 		queued := map[*ssa.Function]bool{}
 		for i, fn := range stale {
 			s.own[fn] = next[i]
 			claims := problem.Claims(next[i])
+			if len(claims) > maxClaims {
+				s.own[fn], overgrown = new(S), append(overgrown, fn)
+			}
 			slices.Sort(claims)
 			if now := (state{fn, strings.Join(slices.Compact(claims), "\n")}); !seen[now] {
 				seen[now] = true
@@ -105,7 +112,9 @@ func (s Summaries[S]) iterate(cycle []*ssa.Function, needs map[*ssa.Function][]*
 				}
 			}
 		}
-		stale = affected
+		if stale = affected; overgrown != nil {
+			return overgrown
+		}
 	}
 	return stale
 }

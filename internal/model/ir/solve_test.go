@@ -79,3 +79,21 @@ func TestSolveReportsWhatDoesNotSettle(t *testing.T) {
 		}
 	}
 }
+
+func TestSolveReportsASummaryThatMultiplies(t *testing.T) {
+	p := irtest.Build(t, `func f() { f() }`)
+	summaries := ir.NewSummaries(irtest.NoImports[int])
+	summaries.Solve(p, p.Declared()[:1], ir.Problem[int]{
+		Needs:     p.DeclaredCallees,
+		Summarize: func(fn *ssa.Function) *int { return new(10**summaries.Of(fn) + 1) },
+		Claims: func(n *int) (claims []string) {
+			for i := range *n {
+				claims = append(claims, strconv.Itoa(i))
+			}
+			return claims
+		},
+	})
+	if kept := *summaries.Of(p.Declared()[0]); len(p.Exhausted) != 1 || kept != 0 {
+		t.Errorf("the solver gave up on %v, and kept %d claims", p.Exhausted, kept)
+	}
+}

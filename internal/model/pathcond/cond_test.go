@@ -93,3 +93,21 @@ func TestMainLineDoesNotDependOnTheOrderOfArms(t *testing.T) {
 		}
 	}
 }
+
+// Each type leads to all the others, so the paths that repeat none are factorial in number.
+func TestAWalkOverAGraphOfTypesHasAShortSummary(t *testing.T) {
+	const types = 9
+	var fields, calls, source string
+	for i := range types {
+		fields += fmt.Sprintf("F%[1]d *t%[1]d `json:\"f%[1]d\"`\n", i)
+		calls += fmt.Sprintf(" || set%[1]d(v.F%[1]d)", i)
+	}
+	for i := range types {
+		source += fmt.Sprintf("type t%[1]d struct { %[2]s On bool }\nfunc set%[1]d(v *t%[1]d) bool { return v.On%[3]s }\n", i, fields, calls)
+	}
+	pkg, p := build(t, source)
+	inputs := p.Export(pkg.Declared()[len(pkg.Declared())-2]).Results[0].Inputs
+	if len(inputs) < types || len(inputs) > 64 || len(pkg.Exhausted) > 0 {
+		t.Errorf("the summary has %d inputs, and the analysis gave up on %v", len(inputs), pkg.Exhausted)
+	}
+}

@@ -140,7 +140,7 @@ func (p *Package) summarize(fn *ssa.Function) *Summary {
 		if s.summarized = fn; !library.IsError(fn.Signature.Results().At(i).Type()) {
 			s.result(fn, i)
 		}
-		s.Inputs = slices.DeleteFunc(s.Inputs, func(in Input) bool { return !p.flow.InScope(in.Param, fn) })
+		s.Inputs = fewInputs(slices.DeleteFunc(s.Inputs, func(in Input) bool { return !p.flow.InScope(in.Param, fn) }))
 		summary.Results[i] = s.CondDeps
 	}
 	if returns := ir.Returns(fn); len(returns) == 1 && len(summary.Results) == 1 && library.IsBool(returns[0].Results[0].Type()) {
@@ -152,6 +152,29 @@ func (p *Package) summarize(fn *ssa.Function) *Summary {
 		}
 	}
 	return summary
+}
+
+// maxInputs is how many parts of its parameters a summary lists for one result.
+const maxInputs = 64
+
+// fewInputs names what holds the parts, where there are too many. A function that
+// walks a graph of types looks at more paths than can be listed.
+func fewInputs(inputs []Input) []Input {
+	steps := 0
+	for _, in := range inputs {
+		steps = max(steps, in.Path.Len())
+	}
+	for ; len(inputs) > maxInputs && steps > 0; steps-- {
+		s := slice{inputs: map[Input]bool{}}
+		for _, in := range inputs {
+			if holder := in.Path.Prefix(steps - 1); holder != in.Path {
+				in.Path, in.Mode = holder, readMode{Compared: in.Mode.Compared}
+			}
+			s.input(in)
+		}
+		inputs = s.Inputs
+	}
+	return inputs
 }
 
 // inputAt returns the part of a parameter of fn that ref is, or nil.

@@ -8,9 +8,8 @@ const maxInputs = 64
 
 // fewInputs shortens the longest paths until few enough inputs are left, or none has a path.
 func fewInputs(inputs []Input) []Input {
-	steps := func(in Input) int { return len(slices.Collect(in.Path.Steps())) }
 	for len(inputs) > maxInputs {
-		longest := steps(slices.MaxFunc(inputs, func(a, b Input) int { return steps(a) - steps(b) }))
+		longest := slices.MaxFunc(inputs, func(a, b Input) int { return a.Path.Len() - b.Path.Len() }).Path.Len()
 		if longest == 0 {
 			break
 		}

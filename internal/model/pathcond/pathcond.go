@@ -154,29 +154,6 @@ func (p *Package) summarize(fn *ssa.Function) *Summary {
 	return summary
 }
 
-// maxInputs is how many parts of its parameters a summary lists for one result.
-const maxInputs = 64
-
-// fewInputs names what holds the parts, where there are too many. A function that
-// walks a graph of types looks at more paths than can be listed.
-func fewInputs(inputs []Input) []Input {
-	steps := 0
-	for _, in := range inputs {
-		steps = max(steps, in.Path.Len())
-	}
-	for ; len(inputs) > maxInputs && steps > 0; steps-- {
-		s := slice{inputs: map[Input]bool{}}
-		for _, in := range inputs {
-			if holder := in.Path.Prefix(steps - 1); holder != in.Path {
-				in.Path, in.Mode = holder, readMode{Compared: in.Mode.Compared}
-			}
-			s.input(in)
-		}
-		inputs = s.Inputs
-	}
-	return inputs
-}
-
 // inputAt returns the part of a parameter of fn that ref is, or nil.
 func (p *Package) inputAt(fn *ssa.Function, ref flow.Ref) *Input {
 	if ref.Value == nil {

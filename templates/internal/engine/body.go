@@ -3,12 +3,12 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
-	"unicode/utf8"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/statuskit/statuskit/templates/internal/applybody"
 )
 
 // applyBody returns a server-side apply of status, locked on a resourceVersion.
@@ -21,21 +21,7 @@ func applyBody(gvk schema.GroupVersionKind, key *metav1.ObjectMeta, lock string,
 	if lock != "" {
 		meta["resourceVersion"] = lock
 	}
-	return escapeForYAML(marshal(object{"apiVersion": gvk.GroupVersion().String(), "kind": gvk.Kind, "metadata": meta, "status": status}))
-}
-
-// escapeForYAML escapes what JSON allows in a string and the server's YAML
-// parser refuses or alters.
-func escapeForYAML(data []byte) []byte {
-	escaped := make([]byte, 0, len(data))
-	for _, r := range string(data) {
-		if 0x7f <= r && r <= 0x9f || r == 0xfeff || r == 0xfffe || r == 0xffff {
-			escaped = fmt.Appendf(escaped, `\u%04x`, r)
-		} else {
-			escaped = utf8.AppendRune(escaped, r)
-		}
-	}
-	return escaped
+	return applybody.Escape(marshal(object{"apiVersion": gvk.GroupVersion().String(), "kind": gvk.Kind, "metadata": meta, "status": status}))
 }
 
 // fitsYAML reports whether the YAML parser takes all keys in value. It gives up
@@ -44,7 +30,7 @@ func fitsYAML(value any) bool {
 	switch value := value.(type) {
 	case object:
 		for key, v := range value {
-			if len(escapeForYAML(marshal(key))) > 1000 || !fitsYAML(v) {
+			if len(applybody.Escape(marshal(key))) > 1000 || !fitsYAML(v) {
 				return false
 			}
 		}

@@ -1,5 +1,5 @@
-// Package gen generates typed status writers for Kubernetes API types, and the
-// quiet client. It is the statusgen command as a function.
+// Package gen generates typed status writers for Kubernetes API types, the quiet
+// client and the child writer. It is the statusgen command as a function.
 //
 // Data goes one way: internal/load reads Go packages into internal/model,
 // internal/emit turns that into files, internal/prune cuts what they do not use,
@@ -33,13 +33,14 @@ type Config struct {
 	ApplyConfigurations []string
 	Check               bool
 	Quiet               bool
+	Children            bool
 }
 
 // Run brings cfg.Out up to date, or with cfg.Check fails if it is not. An error
 // in the input leaves the output as it was.
 func Run(cfg Config) error {
 	if cfg.Out == "" || len(cfg.Packages) == 0 && len(cfg.runtimes()) == 0 {
-		return errors.New("an output directory and at least one package are required, or Quiet in place of packages")
+		return errors.New("an output directory and at least one package are required, or Quiet or Children in place of packages")
 	}
 	dir, err := workDir(cfg.Dir)
 	if err != nil {
@@ -88,7 +89,7 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags, err := cfg.addRuntimes(files, out, dest)
+	flags, err := cfg.addRuntimes(files, out, opts)
 	if err != nil {
 		return nil, err
 	}

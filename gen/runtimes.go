@@ -15,11 +15,14 @@ import (
 // name adds to the output.
 type runtime struct {
 	name  string
-	files func(out string, dest destination) (map[string][]byte, error)
+	files func(out string, opts emit.Options) (map[string][]byte, error)
 }
 
 func (cfg Config) runtimes() []runtime {
 	var wanted []runtime
+	if cfg.Children {
+		wanted = append(wanted, runtime{"children", childrenFiles})
+	}
 	if cfg.Quiet {
 		wanted = append(wanted, runtime{"quiet", quietFiles})
 	}
@@ -27,14 +30,14 @@ func (cfg Config) runtimes() []runtime {
 }
 
 // addRuntimes adds to the files of the writers, and returns the flags to record.
-func (cfg Config) addRuntimes(files map[string][]byte, out string, dest destination) (flags []string, err error) {
+func (cfg Config) addRuntimes(files map[string][]byte, out string, opts emit.Options) (flags []string, err error) {
 	for _, r := range cfg.runtimes() {
 		for name := range files {
 			if path.Dir(name) == r.name {
 				return nil, fmt.Errorf("-kinds names a package %s, which -%[1]s needs; choose another name", r.name)
 			}
 		}
-		added, err := r.files(out, dest)
+		added, err := r.files(out, opts)
 		if err != nil {
 			return nil, fmt.Errorf("-%s: %w", r.name, err)
 		}
@@ -50,10 +53,14 @@ func (cfg Config) addRuntimes(files map[string][]byte, out string, dest destinat
 	return flags, nil
 }
 
-func quietFiles(out string, dest destination) (map[string][]byte, error) {
+func childrenFiles(_ string, opts emit.Options) (map[string][]byte, error) {
+	return emit.Children(opts)
+}
+
+func quietFiles(out string, opts emit.Options) (map[string][]byte, error) {
 	verbs, err := controllerRuntimeVerbs(out)
 	if err != nil {
 		return nil, err
 	}
-	return emit.Quiet(dest.importPath, verbs)
+	return emit.Quiet(opts.ImportPath, verbs)
 }

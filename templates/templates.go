@@ -7,5 +7,5 @@ import "embed"
 
 // FS holds the packages, at the paths that they get in the output.
 //
-//go:embed internal/*/*.go quiet/*.go
+//go:embed internal/*/*.go quiet/*.go children/*.go
 var FS embed.FS

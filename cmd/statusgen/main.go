@@ -1,5 +1,5 @@
-// Statusgen generates typed status writers for Kubernetes API types, and a quiet
-// client for controller-runtime.
+// Statusgen generates typed status writers for Kubernetes API types, a writer
+// of child objects, and a quiet client for controller-runtime.
 //
 // Run statusgen -help for its usage.
 package main
@@ -22,6 +22,7 @@ const usage = `statusgen generates a status writer for each kind in your API pac
 Usage:
 
 	statusgen -out DIR [flags] PACKAGES
+	statusgen -out DIR -children [flags] [PACKAGES]
 	statusgen -out DIR -quiet [flags] [PACKAGES]
 
 PACKAGES are directories or import paths, and may end in /... . Each kind marked
@@ -35,6 +36,12 @@ Then, in the reconciler:
 	status := widgetstatus.NewWriter("widget-controller") // once
 	status.Begin(widget)                                  // after reading it
 	err := status.Apply(ctx, client, widget)              // after changing its status
+
+With -children, DIR/children gets a writer for child objects of every kind. It
+sends nothing while a child is as wanted, and leaves others' fields alone:
+
+	w := children.NewWriter("widget-controller") // once
+	result, err := w.Apply(ctx, client, widget, deployment)
 
 With -quiet, DIR/quiet gets a wrapper for controller-runtime's client. It ends
 status conflicts and idle writes for every kind, with no call site changed:
@@ -67,6 +74,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	flags.Func("tags", "a comma-separated `list` of build tags", appendTo(&cfg.Tags))
 	flags.StringVar(&cfg.HeaderFile, "header-file", "", "a `file` with the licence to put at the top of the output")
 	flags.Func("apply-configurations", "also emit a conversion to the apply configurations in these comma-separated\n`packages`", appendTo(&cfg.ApplyConfigurations))
+	flags.BoolVar(&cfg.Children, "children", false, "also emit the child writer, which needs no packages")
 	flags.BoolVar(&cfg.Quiet, "quiet", false, "also emit the quiet client, which needs no packages")
 	flags.BoolVar(&cfg.Check, "check", false, "write nothing, and fail if the output is out of date")
 	showVersion := flags.Bool("version", false, "print the version")
@@ -87,8 +95,8 @@ func run(args []string, stdout, stderr io.Writer) int {
 	case err == nil && *showVersion:
 		say(stdout, "statusgen "+version()+"\n")
 		return 0
-	case err == nil && (cfg.Out == "" || len(cfg.Packages) == 0 && !cfg.Quiet):
-		err = errors.New("-out and at least one package are required, or -quiet in place of packages")
+	case err == nil && (cfg.Out == "" || len(cfg.Packages) == 0 && !cfg.Quiet && !cfg.Children):
+		err = errors.New("-out and at least one package are required, or -children or -quiet in place of packages")
 	}
 	if err != nil {
 		say(stderr, fmt.Sprintf("statusgen: %v\nusage: statusgen -out DIR [flags] PACKAGES; see statusgen -help\n", err))

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 
 	"github.com/statuskit/statuskit/analyzers/cachedstatus"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
 	"github.com/statuskit/statuskit/analyzers/internal/vettest"
+	"github.com/statuskit/statuskit/internal/model/flow"
 )
 
 func TestReachingTheLimitIsReported(t *testing.T) {
@@ -46,5 +46,14 @@ func TestChainsOfStepsEnd(t *testing.T) {
 	}
 	if !found {
 		t.Error("the status update of a cached object is not reported")
+	}
+}
+
+// A rule with a fact would run on every dependency, and would know of other packages what no other rule does.
+func TestRulesHaveNoFacts(t *testing.T) {
+	for _, rule := range All() {
+		if len(rule.FactTypes) > 0 {
+			t.Errorf("%s has a fact of its own; put it in the model's summary", rule.Name)
+		}
 	}
 }

@@ -10,19 +10,25 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/schema"
 )
 
 //go:embed doc.md
 var doc string
 
 // Analyzer is the conditionfields rule.
-var Analyzer = condition.Rule("conditionfields", doc, run)
+var Analyzer = rule.New("conditionfields", doc, run)
 
-func run(pass *rule.Pass, m *condition.Model) {
+func run(pass *rule.Pass) {
+	if pass.SupportsTests {
+		return
+	}
+	m := pass.Conditions
 	for _, fn := range pass.Flow.Functions {
 		if fn.Parent() != nil {
 			continue
@@ -35,18 +41,18 @@ func run(pass *rule.Pass, m *condition.Model) {
 				continue
 			}
 			if problem := fault(use.Effect, completed || testsForEmpty(pass, use)); problem != "" {
-				pass.Report(rule.Finding{Pos: flow.Pos(use.At), Message: problem})
+				pass.Report(rule.Finding{Pos: ir.Pos(use.At), Message: problem})
 			}
 			if clock, ok := supplied(use.Message, flow.Clock); ok {
 				pass.Report(rule.Finding{
-					Pos: flow.Pos(use.At),
+					Pos: ir.Pos(use.At),
 					// Written at a transition, the message settles after all.
 					Strict:  use.Is(condition.Initial|condition.Occasional) || m.GuardOf(use.At) != condition.NoGuard,
 					Message: fmt.Sprintf("the condition's message holds the current time or an elapsed time, from %s, so every pass changes the status; leave it out, or print a stored time", clock.Where),
 				})
 			}
 			if problem := risk(use.Effect); problem != "" {
-				pass.Report(rule.Finding{Pos: flow.Pos(use.At), Message: problem, Strict: true})
+				pass.Report(rule.Finding{Pos: ir.Pos(use.At), Message: problem, Strict: true})
 			}
 		}
 	}
@@ -70,7 +76,7 @@ func leftEmpty(values condition.Values) bool {
 
 // testsForEmpty reports whether a use runs only if some text is not empty.
 func testsForEmpty(pass *rule.Pass, use condition.Use) bool {
-	return slices.ContainsFunc(pass.Flow.Holds(use.At), func(branch flow.Branch) bool {
+	return slices.ContainsFunc(pass.Flow.DominatingConds(use.At), func(branch ir.Branch) bool {
 		test, ok := branch.Cond.(*ssa.BinOp)
 		if !ok || condition.HoldsEqual(branch) {
 			return false
@@ -105,7 +111,7 @@ func fault(e condition.Effect, completed bool) string {
 var verb = regexp.MustCompile(`%[-+# 0-9.\[\]*]*[a-zA-Z]`)
 
 // rejected says which value of a field breaks its limits, or returns "".
-func rejected(name string, values condition.Values, limits condition.Limits, completed bool) string {
+func rejected(name string, values condition.Values, limits schema.Limits, completed bool) string {
 	if leftEmpty(values) && !completed && limits.Violation("") != "" {
 		return name + " is empty"
 	}
@@ -116,7 +122,7 @@ func rejected(name string, values condition.Values, limits condition.Limits, com
 		violation := limits.Violation(v.Text)
 		if v.Format {
 			// Only the fixed part is judged: no plausible filling may pass.
-			pattern := condition.Limits{Pattern: limits.Pattern}
+			pattern := schema.Limits{Pattern: limits.Pattern}
 			for _, filling := range []string{"x", "X", "1"} {
 				if violation = pattern.Violation(verb.ReplaceAllString(v.Text, filling)); violation == "" {
 					break

@@ -7,17 +7,17 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/statuskit/statuskit/analyzers/internal/condition"
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
+	"github.com/statuskit/statuskit/internal/model/condition"
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // checkHazards reports the overwritten conditions and emptied lists that a
 // controller reaches, each once.
-func checkHazards(pass *rule.Pass, m *condition.Model) {
-	var findings condition.Findings
-	for _, use := range m.Unguarded(pass, condition.Overwrites|condition.Empties) {
+func checkHazards(pass *rule.Pass) {
+	pass.CheckHazards(condition.Overwrites|condition.Empties, func(use condition.Use) rule.Finding {
 		finding := rule.Finding{Strict: use.Is(condition.Loose | condition.Occasional)}
 		switch {
 		case use.Is(condition.Overwrites) && use.Time.All(flow.Clock):
@@ -28,12 +28,9 @@ func checkHazards(pass *rule.Pass, m *condition.Model) {
 			finding.Message = fmt.Sprintf("stores a condition stamped with the current time at %s %s", use.Time[0].Where, when)
 		case use.Is(condition.Empties) && use.Is(condition.Refilled):
 			finding.Message = fmt.Sprintf("empties the conditions before they are set at %s, %s; keep the list and remove only the stale types", use.RefilledAt, datedAnew)
-		default:
-			continue
 		}
-		findings.Add(pass, use, finding)
-	}
-	findings.Report(pass)
+		return finding
+	})
 }
 
 // checkNewStatus looks for a setter that is given the list of a status that was
@@ -94,7 +91,7 @@ func fateOf(pass *rule.Pass, m *condition.Model, status *ssa.Alloc) (assigned, r
 			assigned = assigned || m.GuardOf(store) == condition.NoGuard || m.Tested(store).Has(condition.Time)
 		}
 	}
-	for _, ret := range flow.Returns(status.Parent()) {
+	for _, ret := range ir.Returns(status.Parent()) {
 		returned = returned || slices.ContainsFunc(ret.Results, func(v ssa.Value) bool { return pass.Flow.PlaceOf(v).Root == status })
 	}
 	return assigned, returned

@@ -4,8 +4,11 @@ import (
 	"go/ast"
 	"strings"
 
-	"github.com/statuskit/statuskit/analyzers/internal/flow"
-	"github.com/statuskit/statuskit/analyzers/internal/library"
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // List joins words as a sentence does: "a, b and c".
@@ -20,7 +23,7 @@ func List(words []string) string {
 // for a message.
 func (p *Pass) StoreName(store *flow.Store) string {
 	var target ast.Expr
-	for _, node := range p.Enclosing(flow.Pos(store.Inner)) {
+	for _, node := range p.Enclosing(ir.Pos(store.Inner)) {
 		if assignment, ok := node.(*ast.AssignStmt); ok && store.Value != nil {
 			target = assignment.Lhs[0]
 			break
@@ -44,4 +47,12 @@ func (p *Pass) StoreName(store *flow.Store) string {
 func (p *Pass) isObject(expr ast.Expr) bool {
 	t := p.TypesInfo.TypeOf(expr)
 	return t != nil && library.Method(t, "DeepCopyObject") != nil
+}
+
+// ObjectName returns what the source calls an object that a call takes, or fallback.
+func (p *Pass) ObjectName(site ssa.CallInstruction, object flow.Ref, fallback string) string {
+	if object.Value == nil || object.Path != "" {
+		return fallback
+	}
+	return p.ArgName(site, object.Value)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/edit"
 	"github.com/statuskit/statuskit/cmd/statusvet/internal/load"
+	"github.com/statuskit/statuskit/internal/model"
 )
 
 // A Finding is a diagnostic in a package that the user asked about.
@@ -24,7 +25,9 @@ type Finding struct {
 	Rule   string
 	Source *load.Source
 	Fix    *edit.Fix // nil if there is none
-	Note   string    // advice that only the standalone command can give
+	// Model is the analysis of the package, if the rule is the one to keep it for.
+	Model *model.Package
+	Note  string // advice that only the standalone command can give
 }
 
 // Position returns where the finding starts.
@@ -49,8 +52,9 @@ func (r *Result) Failed() []*load.Package {
 }
 
 // Run applies the rules to the packages that match the patterns, and passes
-// each source on to config.Visit.
-func Run(rules []*analysis.Analyzer, config load.Config, patterns []string) (*Result, error) {
+// each source on to config.Visit. The findings of the rule keepModel keep the
+// analysis of their package, which is otherwise freed as soon as it is done.
+func Run(rules []*analysis.Analyzer, keepModel string, config load.Config, patterns []string) (*Result, error) {
 	if err := analysis.Validate(rules); err != nil {
 		return nil, err
 	}
@@ -66,6 +70,11 @@ func Run(rules []*analysis.Analyzer, config load.Config, patterns []string) (*Re
 		u := unit{source: source, facts: &facts, results: map[*analysis.Analyzer]any{}}
 		if err := u.runAll(rules); err != nil {
 			source.Errors = append(source.Errors, load.Error{Message: err.Error()})
+		}
+		for _, f := range u.findings {
+			if f.Rule == keepModel {
+				f.Model = u.results[model.Analyzer].(*model.Package)
+			}
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -96,19 +105,29 @@ type unit struct {
 }
 
 func (u *unit) runAll(rules []*analysis.Analyzer) error {
-	for _, rule := range rules {
-		if !u.source.Root && !hasFacts(rule) {
-			continue
-		}
-		if err := u.run(rule, rules); err != nil {
+	needed := rules
+	if !u.source.Root {
+		needed = withFacts(rules)
+	}
+	for _, a := range needed {
+		if err := u.run(a, rules); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func hasFacts(a *analysis.Analyzer) bool {
-	return len(a.FactTypes) > 0 || slices.ContainsFunc(a.Requires, hasFacts)
+// withFacts returns the analyzers, among some and those that they require, that a dependency has to go through.
+func withFacts(analyzers []*analysis.Analyzer) []*analysis.Analyzer {
+	var needed []*analysis.Analyzer
+	for _, a := range analyzers {
+		if len(a.FactTypes) > 0 {
+			needed = append(needed, a)
+		} else {
+			needed = append(needed, withFacts(a.Requires)...)
+		}
+	}
+	return needed
 }
 
 // run applies a, after what it requires. Only what the rules report is kept.

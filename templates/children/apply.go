@@ -83,7 +83,7 @@ func (a *apply) create(ctx context.Context) error {
 }
 
 func (a *apply) update(ctx context.Context, v *view) error {
-	if !v.hasOwners() && !a.fresh && v.last.mayExceed(a.desired.record()) {
+	if !v.hasOwners() && !a.fresh && v.last.layout != a.desired.record().layout {
 		return errStale // only managedFields tell what to remove
 	}
 	dropped := &removal{last: v.last}

@@ -38,8 +38,11 @@ func newDesired(t *target, child Object, opts applyOptions) (*desired, error) {
 	if err := checkKeys(nil, t.shape, fields); err != nil {
 		return nil, err
 	}
+	if fields, err = t.withController(fields); err != nil {
+		return nil, err
+	}
 
-	d, managed := &desired{}, fields
+	d, managed := &desired{fields: fields}, fields
 	var set []path // those of createOnly that the child sets
 	for _, text := range slices.Sorted(slices.Values(opts.createOnly)) {
 		p, err := createOnlyPath(t, text, fields)
@@ -51,10 +54,7 @@ func newDesired(t *target, child Object, opts applyOptions) (*desired, error) {
 		}
 	}
 	d.record = sync.OnceValue(func() record { return newRecord(managed, t.shape, set, t.gvk.GroupKind() == secretKind) })
-	if d.fields, err = t.withController(fields); err != nil {
-		return nil, err
-	}
-	d.digest = digest([]any{managed, ownerReferences.in(d.fields), fmt.Sprint(t.gvk, set, d.createOnly, opts.recreate)})
+	d.digest = digest([]any{managed, fmt.Sprint(t.gvk, set, d.createOnly, opts.recreate)})
 	return d, nil
 }
 

@@ -76,7 +76,7 @@ func (c *comparison) visitEntries(at *place, wanted, live []any, keys []string) 
 // isAtomic reports whether an apply of wanted would replace the object at p. The
 // owner of an empty object looks like that of an atomic one, so that tells nothing.
 func (p *place) isAtomic(wanted object) bool {
-	return p.shape.atomic || len(wanted) > 0 && p.owners.taken() && !slices.ContainsFunc(p.owners, func(o owner) bool { return !o.isLeaf() })
+	return p.shape.atomic || len(wanted) > 0 && p.owners.taken() && p.owners.ownWhole()
 }
 
 // contains reports whether live is wanted, with or without further fields.

@@ -28,7 +28,7 @@ func (r *removal) visit(at *place, wanted, live any) any {
 	if wanted == nil && at.step.isEntry() {
 		return r.dropEntry(at, live)
 	}
-	if wanted == nil && (at.isWhole() || !isContainer(live)) {
+	if wanted == nil && (at.owners.ownWhole() || !isContainer(live)) {
 		return r.dropValue(at, live)
 	}
 	switch live := live.(type) {
@@ -39,6 +39,10 @@ func (r *removal) visit(at *place, wanted, live any) any {
 			if value = r.visit(at.field(name), fields[name], value); value != nil || live[name] == nil {
 				rest[name] = value
 			}
+		}
+		if at.shape.builtIn && live["serviceAccountName"] != nil && rest["serviceAccountName"] == nil {
+			delete(rest, "serviceAccount") // the server keeps a copy there, and would copy it back
+			r.needsPatch = true
 		}
 		if wanted == nil {
 			return r.dropObject(at, rest)
@@ -57,11 +61,6 @@ func (r *removal) wasApplied(p *place) bool {
 		// The Writer's own patch counts as an Update, until the apply that follows it.
 		return o.isWriter() && !o.above || o.self && r.last.has(p)
 	})
-}
-
-// isWhole reports whether the value at p has no parts that are owned one by one.
-func (p *place) isWhole() bool {
-	return !slices.ContainsFunc(p.owners, func(o owner) bool { return !o.isLeaf() })
 }
 
 func (p *place) isAppliedByOthers() bool {

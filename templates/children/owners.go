@@ -56,11 +56,17 @@ func ownersOf(obj Object, self string) owners {
 	return all
 }
 
+// ownWhole reports whether the value has no parts that are owned one by one.
+func (all owners) ownWhole() bool {
+	return !slices.ContainsFunc(all, func(o owner) bool { return !o.isLeaf() })
+}
+
 // below returns the owners of the value that s leads to.
 func (all owners) below(s step) owners {
 	var inner owners
+	whole := all.ownWhole()
 	for _, o := range all {
-		if o.isLeaf() {
+		if whole {
 			inner = append(inner, owner{manager: o.manager, above: true})
 		} else if name, ok := o.member(s); ok {
 			fields, _ := o.fields[name].(object)

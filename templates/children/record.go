@@ -4,6 +4,7 @@ package children
 
 import (
 	"encoding/base64"
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,13 +22,16 @@ func (m mark) then(name string) mark {
 	return (m ^ 0xff) * 1099511628211
 }
 
-// short is the form that is stored: four characters, for 24 bits.
-func (m mark) short() string {
-	return base64.RawURLEncoding.EncodeToString([]byte{byte(m >> 56), byte(m >> 40), byte(m >> 24)})
-}
+const (
+	markLength = 5    // characters, for 30 bits
+	maxMarks   = 1500 // keeps the annotation of a huge object under 8 KB
+)
 
-// maxMarks keeps the annotation of a huge object under 8 KB.
-const maxMarks = 2000
+// short is the form that is stored. FNV alone leaves similar names with the same high bits.
+func (m mark) short() string {
+	mixed := uint64(m^m>>32) * 0x9e3779b97f4a7c15
+	return base64.RawURLEncoding.EncodeToString(binary.BigEndian.AppendUint64(nil, mixed))[:markLength]
+}
 
 // A record is what a child's annotation says of the last Apply. It outlives the
 // process, and needs no managedFields.
@@ -48,8 +52,8 @@ func parseRecord(text string) record {
 		return record{}
 	}
 	r := record{layout: parts[0], values: parts[1]}
-	for rest := parts[2]; len(rest) >= 4; rest = rest[4:] {
-		r.marks = append(r.marks, rest[:4])
+	for rest := parts[2]; len(rest) >= markLength; rest = rest[markLength:] {
+		r.marks = append(r.marks, rest[:markLength])
 	}
 	return r
 }
@@ -108,11 +112,3 @@ func (r record) has(p *place) bool {
 
 // mayHave reports whether the Apply may have set the live value at p.
 func (r record) mayHave(p *place) bool { return r.marks == nil || p.vague || r.has(p) }
-
-// mayExceed reports whether r may have a field that next lacks.
-func (r record) mayExceed(next record) bool {
-	return r.layout != next.layout && (r.marks == nil || slices.ContainsFunc(r.marks, func(m string) bool {
-		_, found := slices.BinarySearch(next.marks, m)
-		return !found
-	}))
-}

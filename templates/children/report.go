@@ -7,22 +7,27 @@ import (
 	"strings"
 )
 
+var resourceVersion = fieldPath("metadata", "resourceVersion")
+
+// firstOwner is the manager that the server makes up for an object without managedFields.
+const firstOwner = "before-first-apply"
+
 // report adds to the result what a write did to the child that was before.
 func (a *apply) report(before *view, more []Revert) error {
 	after, err := a.settleOnAnswer()
 	if err != nil {
 		return err
 	}
-	if equal(before.fields, after.fields) {
-		return nil
+	if equal(resourceVersion.put(before.fields, nil), resourceVersion.put(after.fields, nil)) {
+		return nil // at most managedFields changed
 	}
 	a.result.Outcome = Updated
-	if lock := fieldPath("metadata", "resourceVersion"); lock.in(before.fields) == lock.in(after.fields) && a.live.GetUID() != "" {
+	if resourceVersion.in(before.fields) == resourceVersion.in(after.fields) {
 		a.memo = memo{unsure: true} // it was a dry run, or removed the last finalizer
 	}
 
 	reverted := slices.DeleteFunc(more, func(r Revert) bool {
-		return r.Manager == a.fieldManager || strings.HasSuffix(r.Path, a.recordKey)
+		return r.Manager == a.fieldManager || r.Manager == firstOwner || strings.HasSuffix(r.Path, a.recordKey)
 	})
 	for _, r := range a.edits(before, after) {
 		if !slices.ContainsFunc(reverted, func(other Revert) bool { return strings.HasPrefix(r.Path+".", other.Path+".") }) {
@@ -59,8 +64,6 @@ func (a *apply) edits(before, after *view) (undone []Revert) {
 		case d.reordered, d.live == nil, ours:
 		case len(editors) > 0:
 			undone = append(undone, Revert{Path: p.String(), Manager: editors[0].name})
-		case len(d.at.owners) == 0 && before.hasOwners() && last.has(d.at): // a default has taken the place of a removed value
-			undone = append(undone, Revert{Path: p.String()})
 		}
 	}
 	return undone

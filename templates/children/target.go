@@ -68,6 +68,8 @@ func newTarget(scheme *runtime.Scheme, owner, child Object, clusterScoped func()
 		return nil, fmt.Errorf("the owner of %s: %w", t, err)
 	case owner.GetName() == "":
 		return nil, fmt.Errorf("the owner of %s has no name", t)
+	case owner.GetNamespace() != "" && t.Namespace == "":
+		return nil, fmt.Errorf("%s has no namespace, so an owner in the namespace %s cannot own it", t, owner.GetNamespace())
 	case owner.GetNamespace() != "" && owner.GetNamespace() != t.Namespace:
 		return nil, fmt.Errorf("the owner of %s is in the namespace %s, and can own nothing outside it", t, owner.GetNamespace())
 	}
@@ -99,7 +101,7 @@ func kindOf(scheme *runtime.Scheme, obj Object) (schema.GroupVersionKind, error)
 		return kinds[0], nil
 	case stated.Kind != "" && stated.Version != "":
 		return stated, nil
-	case runtime.IsNotRegisteredError(err):
+	case runtime.IsNotRegisteredError(err) && !isMetadata:
 		return stated, fmt.Errorf("%T is not in the scheme", obj)
 	}
 	return stated, fmt.Errorf("a %T needs its apiVersion and kind set", obj)

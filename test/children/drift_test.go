@@ -59,7 +59,7 @@ func TestDriftInAPod(t *testing.T) {
 			{"two fields", `{metadata: {labels: {app.kubernetes.io/name: z}}, spec: {replicas: 3}}`, "metadata.labels.app.kubernetes.io/name by someone; spec.replicas by someone"},
 			{"removed label", `{metadata: {labels: null}}`, "metadata.labels.app.kubernetes.io/name"},
 			{"removed field", inApp(`args: null`), appPath + ".args"},
-			{"removed, so defaulted", `{spec: {replicas: null}}`, "spec.replicas"},
+			{"removed, so defaulted", `{spec: {replicas: null}}`, "spec.replicas by someone"},
 			{"removed entry", inApp(`env: [{name: A, $patch: delete}]`), appPath + `.env[name="A"]`},
 			{"atomic list", inApp(`args: [a, b, c]`), appPath + ".args by someone"},
 			{"order", `[{op: move, from: ` + containerPointer + `/env/0, path: ` + containerPointer + `/env/2}]`, appPath + ".env"},

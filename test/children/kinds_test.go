@@ -23,7 +23,7 @@ const (
 		topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: x}}}],
 		containers: [{name: app, image: "app:1", args: [a, b], ports: [{containerPort: 53}, {containerPort: 53, protocol: UDP}],
 			env: [{name: A, value: a}, {name: EMPTY}, {name: POD, valueFrom: {fieldRef: {fieldPath: metadata.name}}}],
-			resources: {limits: {cpu: "0.5", memory: 1024Mi}}, readinessProbe: {httpGet: {port: 80}}, volumeMounts: [{name: tmp, mountPath: /tmp}]}]`
+			resources: {limits: {cpu: 500m, memory: 1Gi}}, readinessProbe: {httpGet: {port: 80}}, volumeMounts: [{name: tmp, mountPath: /tmp}]}]`
 	jobSpec   = `{template: {spec: {restartPolicy: Never, containers: [{name: app, image: "app:1"}]}}}`
 	gizmoSpec = `{spec: {count: 1, members: [{name: a}, {name: b}], rules: [{name: r}], ports: [{port: 80}], tags: [s, t], selector: {app: x}, backup: {bucket: b}}}`
 	group     = "children.example.com/v1"

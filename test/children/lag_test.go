@@ -63,7 +63,7 @@ func TestTheCacheShowsAChildThatIsGone(t *testing.T) {
 		r.delete(configMap, "Deleted")
 		wantEqual(t, "the requests of a second Delete", r.delete(configMap, "Unchanged"), "")
 		r.apply(configMap, "Created")
-		r.idle(configMap)
+		wantEqual(t, "the requests for a child that the cache has never shown", r.apply(configMap, "Unchanged"), "get")
 
 		r.freeze(configMap)
 		r.remove(configMap)

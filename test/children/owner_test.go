@@ -98,7 +98,9 @@ func TestDelete(t *testing.T) {
 		wantEqual(t, "the requests", r.delete(job, "Deleted"), "delete")
 		// By default a Job orphans its pods, and a finalizer would hold it here.
 		wantEqual(t, "the Job", r.live(job), nil)
-		wantEqual(t, "the requests of a second Delete", r.delete(job, "Unchanged"), "")
+		if requests := r.delete(job, "Unchanged"); !r.quiet { // the quiet client doubts that a new object is absent
+			wantEqual(t, "the requests of a second Delete", requests, "")
+		}
 
 		r.apply(configMap, "Created")
 		r.freeze(configMap)

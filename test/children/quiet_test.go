@@ -26,7 +26,9 @@ func TestNoRequestWhileAsWanted(t *testing.T) {
 		r.settled(k.child)
 
 		changed := with(k.child, k.change)
-		wantEqual(t, "the requests to change", r.apply(changed, "Updated"), "apply")
+		if requests := r.apply(changed, "Updated"); requests != "apply" && (!r.stripped || requests != "get apply") {
+			t.Errorf("a change took the requests %s", requests)
+		}
 		r.settled(changed)
 	})
 }
@@ -38,6 +40,22 @@ func TestNoRequestForWhatOthersAddToAPod(t *testing.T) {
 		r.edit(child, inPod(`containers: [{name: sidecar, image: s}, {name: app, env: [{name: THEIRS, value: x}], workingDir: /w}], volumes: [{name: v, emptyDir: {}}]`))
 		r.scale(child, 5)
 		r.settled(child)
+	})
+}
+
+func TestAQuantityIsComparedAsTheServerSpellsIt(t *testing.T) {
+	eachMode(t, func(t *testing.T, r *rig) {
+		limits := inApp(`image: a, resources: {limits: {cpu: "0.5", memory: 1024Mi}}`)
+		r.apply(with(deployment, limits), "Created")
+		r.settled(with(deployment, limits))
+
+		// Unstructured content is only text, so the Writer must see what the server makes of it.
+		child := with(untyped("apps/v1", "Deployment", workload), limits)
+		r.remove(child)
+		r.apply(child, "Created")
+		r.idle(child)
+		r.restart()
+		r.learns(child)
 	})
 }
 

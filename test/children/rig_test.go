@@ -249,8 +249,11 @@ func (r *rig) scale(child client.Object, replicas int) {
 // remove has someone delete child, past its finalizers.
 func (r *rig) remove(child client.Object) {
 	r.t.Helper()
-	r.edit(child, "{metadata: {finalizers: null}}")
-	must(r.t, client.IgnoreNotFound(admin().Delete(ctx, reference(r.place(child)), client.PropagationPolicy(metav1.DeletePropagationBackground))))
+	target := reference(r.place(child))
+	must(r.t, client.IgnoreNotFound(admin().Delete(ctx, target, client.PropagationPolicy(metav1.DeletePropagationBackground))))
+	if r.live(child) != nil {
+		r.edit(child, "{metadata: {finalizers: null}}")
+	}
 }
 
 // live returns the stored child, or nil.

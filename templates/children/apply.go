@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/statuskit/statuskit/templates/internal/applybody"
+	"github.com/statuskit/statuskit/templates/internal/hash"
 )
 
 // An apply is one call of Apply.
@@ -20,9 +21,11 @@ type apply struct {
 	call
 	fieldManager, recordKey string
 	applyOptions
-	desired   *desired
-	lastRead  object // the fields of the latest view
-	unclaimed bool   // a patch has made the change, and an apply must follow to own the fields
+	child     Object
+	input     hash.Digest
+	desired   *desired // nil until it is needed
+	lastRead  object   // the fields of the latest view
+	unclaimed bool     // a patch has made the change, and an apply must follow to own the fields
 }
 
 // A view is the live child, ready to be compared and written.
@@ -49,12 +52,34 @@ func (a *apply) view() (*view, error) {
 
 func (v *view) hasOwners() bool { return len(v.root.owners) > 0 }
 
+func (a *apply) run(ctx context.Context) error {
+	// Bad input must fail before any request. What has settled was good.
+	if a.input = inputDigest(a.target, a.child, a.applyOptions); a.input != a.memo.settled.input {
+		if err := a.prepare(); err != nil {
+			return err
+		}
+	}
+	return a.retry(ctx, a.attempt)
+}
+
+func (a *apply) prepare() (err error) {
+	if a.desired == nil {
+		a.desired, err = newDesired(a.target, a.child, a.applyOptions)
+	}
+	return err
+}
+
 func (a *apply) attempt(ctx context.Context) error {
+	if a.live != nil {
+		if err := a.checkOwned(a.adopt); err != nil || a.isSettled() {
+			return err
+		}
+	}
+	if err := a.prepare(); err != nil {
+		return err
+	}
 	if a.live == nil {
 		return a.create(ctx)
-	}
-	if err := a.checkOwned(a.adopt); err != nil || a.isSettled() {
-		return err
 	}
 	v, err := a.view()
 	if err != nil || !a.unclaimed && a.isAsWanted(v) {

@@ -40,14 +40,18 @@ type call struct {
 	result Result
 }
 
-// run makes attempts until one meets no conflict.
-func (c *call) run(ctx context.Context, m *memory, attempt func(context.Context) error) (err error) {
+// withMemo runs work with the child's memo, which no other call has meanwhile.
+func (c *call) withMemo(ctx context.Context, m *memory, work func(context.Context) error) (err error) {
 	key := childKey{c.gvk.GroupKind(), c.NamespacedName}
 	if c.memo, err = m.borrow(ctx, key); err != nil {
 		return err
 	}
 	defer func() { m.giveBack(key, c.memo) }()
+	return work(ctx)
+}
 
+// retry makes attempts until one meets no conflict.
+func (c *call) retry(ctx context.Context, attempt func(context.Context) error) error {
 	for races, err := 0, c.read(ctx); ; err = c.refresh(ctx) {
 		if err != nil {
 			return err
@@ -145,15 +149,17 @@ func (c *call) checkOwned(adopt bool) error {
 	return err
 }
 
-// delete is an attempt at deleting the child, if it is ours.
+// delete deletes the child, if it is ours.
 func (c *call) delete(ctx context.Context) error {
-	if c.live == nil {
-		return nil
-	}
-	if err := c.checkOwned(false); err != nil || c.live.GetDeletionTimestamp() != nil {
-		return err
-	}
-	return c.deleteLive(ctx)
+	return c.retry(ctx, func(ctx context.Context) error {
+		if c.live == nil {
+			return nil
+		}
+		if err := c.checkOwned(false); err != nil || c.live.GetDeletionTimestamp() != nil {
+			return err
+		}
+		return c.deleteLive(ctx)
+	})
 }
 
 // deleteLive deletes the very object that was read, with the owners that it then had.

@@ -6,6 +6,7 @@ import (
 	"context"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes/scheme"
 )
@@ -43,7 +44,7 @@ func DeleteTyped[T Object](ctx context.Context, w *Writer, c TypedClient[T], lis
 func clientGo[T Object](c TypedClient[T], lister Lister[T]) library {
 	return library{
 		scheme:        scheme.Scheme,
-		clusterScoped: func() bool { return false },
+		clusterScoped: func(schema.GroupVersionKind) bool { return false },
 		endpoint:      func(t *target) endpoint { return typedEndpoint[T]{t, c, lister} },
 	}
 }

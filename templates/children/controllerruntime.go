@@ -5,7 +5,9 @@ package children
 import (
 	"context"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -18,21 +20,21 @@ import (
 // On success child holds the live object, so build it anew for each call. After
 // an error it is as it was.
 func (w *Writer) Apply(ctx context.Context, c client.Client, owner, child client.Object, opts ...ApplyOption) (Result, error) {
-	return w.apply(ctx, controllerRuntime(c, child), owner, child, opts)
+	return w.apply(ctx, controllerRuntime(c), owner, child, opts)
 }
 
 // Delete deletes the object that child names, if owner is its controller. Its
 // dependents go in the background.
 func (w *Writer) Delete(ctx context.Context, c client.Client, owner, child client.Object) (Result, error) {
-	return w.delete(ctx, controllerRuntime(c, child), owner, child)
+	return w.delete(ctx, controllerRuntime(c), owner, child)
 }
 
-func controllerRuntime(c client.Client, child client.Object) library {
+func controllerRuntime(c client.Client) library {
 	return library{
 		scheme: c.Scheme(),
-		clusterScoped: func() bool {
-			namespaced, err := c.IsObjectNamespaced(child)
-			return err == nil && !namespaced // a fake client knows no scopes
+		clusterScoped: func(gvk schema.GroupVersionKind) bool {
+			mapping, err := c.RESTMapper().RESTMapping(gvk.GroupKind(), gvk.Version)
+			return err == nil && mapping.Scope.Name() == meta.RESTScopeNameRoot // a fake client knows no scopes
 		},
 		endpoint: func(t *target) endpoint { return ctrlEndpoint{t, c} },
 	}

@@ -6,12 +6,13 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/statuskit/statuskit/templates/internal/hash"
 )
 
 var secretKind = schema.GroupKind{Kind: "Secret"}
@@ -20,7 +21,7 @@ var secretKind = schema.GroupKind{Kind: "Secret"}
 type desired struct {
 	fields     object
 	createOnly []path
-	digest     uint64 // of all that the caller gave, but for values at createOnly
+	digest     hash.Digest // of all that the caller gave, but for values at createOnly
 	record     func() record
 }
 
@@ -54,7 +55,7 @@ func newDesired(t *target, child Object, opts applyOptions) (*desired, error) {
 		}
 	}
 	d.record = sync.OnceValue(func() record { return newRecord(managed, t.shape, set, t.gvk.GroupKind() == secretKind) })
-	d.digest = digest([]any{managed, fmt.Sprint(t.gvk, set, d.createOnly, opts.recreate)})
+	d.digest = hash.Object(managed).With(fmt.Sprint(t.gvk, set, d.createOnly, opts.recreate))
 	return d, nil
 }
 
@@ -164,25 +165,4 @@ func (d *desired) over(live object) object {
 		}
 	}
 	return fields
-}
-
-var seed = maphash.MakeSeed()
-
-// digest hashes a value for use within this process.
-func digest(value any) (sum uint64) {
-	switch value := value.(type) {
-	case object:
-		for name, field := range value {
-			sum += maphash.Comparable(seed, [2]uint64{maphash.String(seed, name), digest(field)})
-		}
-		return sum + 1
-	case []any:
-		for _, entry := range value {
-			sum = maphash.Comparable(seed, [2]uint64{sum, digest(entry)})
-		}
-		return sum + 2
-	case string:
-		return maphash.String(seed, value)
-	}
-	return maphash.String(seed, fmt.Sprintf("%T %[1]v", value))
 }

@@ -2,7 +2,11 @@
 
 package children
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/statuskit/statuskit/templates/internal/hash"
+)
 
 // A difference is a wanted value that the live object does not have.
 type difference struct {
@@ -16,7 +20,7 @@ type comparison struct {
 	differences []difference
 	// residue is a digest of the differences, and of what has been added inside
 	// lists without keys. The server's defaults are, and so are others' edits.
-	residue uint64
+	residue hash.Digest
 }
 
 func compare(root *place, wanted, live object) *comparison {
@@ -50,7 +54,7 @@ func (c *comparison) visit(at *place, wanted, live any) {
 	if equal(wanted, live) {
 		return
 	}
-	c.residue += digest([]any{int64(at.mark), live})
+	c.residue += hash.Digest(at.mark).And(hash.JSON(live))
 	if at.shape.atomic || at.owners.taken() || !contains(at.shape, wanted, live) {
 		c.differences = append(c.differences, difference{at: at, live: live})
 	}
@@ -64,11 +68,11 @@ func (c *comparison) visitEntries(at *place, wanted, live []any, keys []string) 
 			continue
 		}
 		missing := at.entry(wanted[i], keys)
-		c.residue += digest(int64(missing.mark))
+		c.residue += hash.Of(missing.mark)
 		c.differences = append(c.differences, difference{at: missing})
 	}
 	if pairs = slices.DeleteFunc(pairs, func(j int) bool { return j < 0 }); !slices.IsSorted(pairs) {
-		c.residue += digest([]any{int64(at.mark), string(marshal(pairs))})
+		c.residue += hash.Digest(at.mark).With(string(marshal(pairs)))
 		c.differences = append(c.differences, difference{at: at, live: live, reordered: true})
 	}
 }

@@ -38,15 +38,6 @@ type memo struct {
 	settled settlement
 }
 
-// A settlement is a state of a child in which there was nothing to write.
-type settlement struct {
-	uid           types.UID
-	version       string
-	desired       uint64
-	residues      [2]uint64 // as seen without managedFields, and with them
-	ignoresStatus bool      // the kind has a status subresource
-}
-
 // memory holds the memos, and lends each to one call at a time.
 type memory struct {
 	mu    sync.Mutex

@@ -4,13 +4,62 @@ package children
 
 import (
 	"maps"
+	"reflect"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/statuskit/statuskit/templates/internal/hash"
 )
 
-// isSettled reports whether neither the child nor the caller's wish has changed since they last agreed.
+// A settlement is a state of a child in which there was nothing to write.
+type settlement struct {
+	uid     types.UID
+	version string
+	content hash.Digest // of the live child, if its status does not matter
+	input   hash.Digest // of the caller's arguments
+	desired hash.Digest
+
+	residues      [2]hash.Digest // as seen without managedFields, and with them
+	ignoresStatus bool           // the kind has a status subresource
+}
+
+// isSettled reports whether neither the child nor the caller's arguments have changed
+// since they last agreed. Most calls end here, so it encodes neither.
 func (a *apply) isSettled() bool {
-	s := a.memo.settled
-	return s.uid != "" && s.uid == a.live.GetUID() && s.version == a.live.GetResourceVersion() && s.desired == a.desired.digest
+	s := &a.memo.settled
+	if s.input != a.input || s.uid == "" || s.uid != a.live.GetUID() ||
+		s.version != a.live.GetResourceVersion() && s.content != contentDigest(a.live) {
+		return false
+	}
+	s.version = a.live.GetResourceVersion()
+	return true
+}
+
+// inputDigest stands for all that newDesired reads.
+func inputDigest(t *target, child Object, opts applyOptions) hash.Digest {
+	d := hash.Of(t.gvk).And(hash.Value(reflect.ValueOf(t.controller))).And(hash.Of(opts.recreate)).With(opts.createOnly...)
+	if u, ok := child.(runtime.Unstructured); ok {
+		return d.And(hash.Object(u.UnstructuredContent()))
+	}
+	return d.And(hash.Value(reflect.ValueOf(child)))
+}
+
+// contentDigest stands for all of a live child that a write to its status leaves alone.
+func contentDigest(live Object) hash.Digest {
+	if u, ok := live.(runtime.Unstructured); ok {
+		meta, _ := u.UnstructuredContent()["metadata"].(object)
+		return hash.Object(u.UnstructuredContent(), "metadata", "status").And(hash.Object(meta, "resourceVersion", "managedFields"))
+	}
+	d := hash.Value(reflect.ValueOf([]any{live.GetLabels(), live.GetAnnotations(), live.GetFinalizers(), live.GetOwnerReferences()}))
+	v := reflect.ValueOf(live).Elem()
+	for _, f := range infoOf(v.Type()).fields {
+		if field, err := v.FieldByIndexErr(f.Index); err == nil && f.name != "metadata" && f.name != "status" {
+			d = d.And(hash.Value(field))
+		}
+	}
+	return d
 }
 
 // isAsWanted reports whether a write would change nothing. That is so if the
@@ -22,7 +71,7 @@ func (a *apply) isAsWanted(v *view) bool {
 	c, s := a.compare(v), &a.memo.settled
 	known := s.uid == a.live.GetUID() && s.desired == a.desired.digest
 	if known && slices.Contains(s.residues[:], c.residue) {
-		s.version = a.live.GetResourceVersion()
+		a.renewSettlement(v)
 		return true
 	}
 	// Without managedFields, only a change shows that what was added inside a list is no default.
@@ -43,11 +92,18 @@ func (a *apply) compare(v *view) *comparison {
 }
 
 func (a *apply) settle(v *view) {
-	s := &a.memo.settled
-	s.uid, s.version, s.desired = a.live.GetUID(), a.live.GetResourceVersion(), a.desired.digest
 	stripped := *v
 	stripped.root = &place{shape: a.shape, mark: rootMark}
-	s.residues = [2]uint64{a.compare(&stripped).residue, a.compare(v).residue}
+	a.memo.settled.residues = [2]hash.Digest{a.compare(&stripped).residue, a.compare(v).residue}
+	a.renewSettlement(v)
+}
+
+func (a *apply) renewSettlement(v *view) {
+	s := &a.memo.settled
+	s.uid, s.version, s.input, s.desired = a.live.GetUID(), a.live.GetResourceVersion(), a.input, a.desired.digest
+	if s.content = 0; s.ignoresStatus || v.wanted["status"] == nil {
+		s.content = contentDigest(a.live)
+	}
 }
 
 // settleOnAnswer takes what the server made of an apply as the best that can be had.

@@ -35,7 +35,7 @@ type target struct {
 }
 
 // newTarget checks the arguments of a call. A kind is namespaced unless clusterScoped says otherwise.
-func newTarget(scheme *runtime.Scheme, owner, child Object, clusterScoped func() bool) (*target, error) {
+func newTarget(scheme *runtime.Scheme, owner, child Object, clusterScoped func(schema.GroupVersionKind) bool) (*target, error) {
 	if isNil(child) {
 		return nil, errors.New("the child is nil")
 	}
@@ -47,7 +47,7 @@ func newTarget(scheme *runtime.Scheme, owner, child Object, clusterScoped func()
 		return nil, fmt.Errorf("the %s has no name; generateName would make another on every call", gvk.Kind)
 	}
 	t := &target{gvk: gvk, goType: reflect.TypeOf(child)}
-	if t.Name = child.GetName(); child.GetNamespace() != "" && !clusterScoped() {
+	if t.Name = child.GetName(); child.GetNamespace() != "" && !clusterScoped(gvk) {
 		t.Namespace = child.GetNamespace()
 	}
 	if _, isUnstructured := child.(runtime.Unstructured); !isUnstructured {

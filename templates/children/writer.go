@@ -11,6 +11,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Object is an API object, typed or unstructured. Every client.Object is one.
@@ -100,7 +101,7 @@ const (
 // A library adapts one of the client libraries for one call.
 type library struct {
 	scheme        *runtime.Scheme
-	clusterScoped func() bool
+	clusterScoped func(schema.GroupVersionKind) bool
 	endpoint      func(*target) endpoint
 }
 
@@ -124,15 +125,12 @@ func (w *Writer) apply(ctx context.Context, lib library, owner, child Object, op
 	if err != nil {
 		return c.result, fmt.Errorf("applying a child: %w", err)
 	}
-	a := &apply{call: c, fieldManager: w.fieldManager, recordKey: w.recordKey}
+	a := &apply{call: c, child: child, fieldManager: w.fieldManager, recordKey: w.recordKey}
 	for _, opt := range opts {
 		opt(&a.applyOptions)
 	}
-	if a.desired, err = newDesired(a.target, child, a.applyOptions); err != nil {
-		return a.result, fmt.Errorf("applying %s: %w", a.target, err)
-	}
-	if err = a.run(ctx, w.memory, a.attempt); err != nil {
-		if a.gvk.GroupKind() == secretKind {
+	if err = a.withMemo(ctx, w.memory, a.run); err != nil {
+		if a.gvk.GroupKind() == secretKind && a.desired != nil { // else nothing was sent
 			err = withoutValues(err, a.desired.fields, a.lastRead)
 		}
 		return a.result, fmt.Errorf("applying %s: %w", a.target, err)
@@ -146,7 +144,7 @@ func (w *Writer) delete(ctx context.Context, lib library, owner, child Object) (
 	if err != nil {
 		return c.result, fmt.Errorf("deleting a child: %w", err)
 	}
-	if err = c.run(ctx, w.memory, c.delete); err != nil {
+	if err = c.withMemo(ctx, w.memory, c.delete); err != nil {
 		if c.gvk.GroupKind() == secretKind {
 			err = withoutValues(err)
 		}

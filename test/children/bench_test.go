@@ -61,7 +61,7 @@ func benchmarkIdle(b *testing.B, r *rig, child client.Object, moved bool) {
 	must(b, r.cache.Get(ctx, key, cached.object))
 	c, version := r.connect(cached), get(strconv.Atoi(cached.object.GetResourceVersion()))
 
-	const batch = 200
+	const batch = 10 // short, so that few are interrupted on a busy machine
 	timed := func(pass func(built client.Object) error) float64 {
 		start := time.Now()
 		for range batch {

@@ -1,6 +1,7 @@
 //go:build go1.24
 
-package quiet
+// Package hash makes digests of API objects, for use within one process.
+package hash
 
 import (
 	"encoding/json"
@@ -13,85 +14,89 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// A digest stands for a value that is too large to keep. The seeds are random in
+// A Digest stands for a value that is too large to keep. The seeds are random in
 // each process, so nobody can choose two values that share one.
-type digest uint64
+type Digest uint64
 
 var (
 	seed  = maphash.MakeSeed()
 	seeds = [2]uint64{maphash.String(seed, "left"), maphash.String(seed, "right")}
 )
 
-func hash[T comparable](value T) digest { return digest(maphash.Comparable(seed, value)) }
+// Of hashes a comparable value.
+func Of[T comparable](value T) Digest { return Digest(maphash.Comparable(seed, value)) }
 
-// and combines digests in order, as the runtime's own fallback hash does.
-func (d digest) and(next digest) digest {
+// And combines digests in order, as the runtime's own fallback hash does.
+func (d Digest) And(next Digest) Digest {
 	high, low := bits.Mul64(uint64(d)^seeds[0], uint64(next)^seeds[1])
-	return digest(high ^ low)
+	return Digest(high ^ low)
 }
 
-// with adds texts to a digest, faster than hash does for a struct of them.
-func (d digest) with(texts ...string) digest {
+// With adds texts to a digest, faster than Of does for a struct of them.
+func (d Digest) With(texts ...string) Digest {
 	for _, text := range texts {
-		d = d.and(digest(maphash.String(seed, text)))
+		d = d.And(Digest(maphash.String(seed, text)))
 	}
 	return d
 }
 
-// hashJSON hashes decoded JSON. Null, [] and {} all differ.
-func hashJSON(value any) digest {
+// JSON hashes decoded JSON. Null, [] and {} all differ.
+func JSON(value any) Digest {
 	switch value := value.(type) {
 	case map[string]any:
-		return hashObject(value)
+		return Object(value)
 	case []any:
-		d := digest('[')
+		d := Digest('[')
 		for _, item := range value {
-			d = d.and(hashJSON(item))
+			d = d.And(JSON(item))
 		}
 		return d
 	case string:
-		return digest('"').with(value)
+		return Digest('"').With(value)
 	case int64:
-		return digest('0').and(digest(value))
+		return Digest('0').And(Digest(value))
 	case float64:
 		if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
-			return hashJSON(int64(value)) // the server stores 1.0 as 1
+			return JSON(int64(value)) // the server stores 1.0 as 1
 		}
 	case nil:
 		return 0
 	}
-	return digest('.').and(hashDecoded(reflect.ValueOf(value)))
+	return Digest('.').And(Value(reflect.ValueOf(value)))
 }
 
-// hashObject hashes a JSON object without some of its keys.
-func hashObject(object map[string]any, except ...string) digest {
-	sum := digest('{') // a sum has no order
+// Object hashes a JSON object without some of its keys.
+func Object(object map[string]any, except ...string) Digest {
+	sum := Digest('{') // a sum has no order
 	for key, value := range object {
 		if !slices.Contains(except, key) {
-			sum += hashJSON(value).with(key)
+			sum += JSON(value).With(key)
 		}
 	}
 	return sum
 }
 
-// hashDecoded hashes a Go value that was decoded from JSON or protobuf, to the
+// Value hashes a Go value that was decoded from JSON or protobuf, to the
 // same digest for both, and without managedFields. Every read pays for it, and
 // marshalling would cost several times what a cache's deep copy does.
-func hashDecoded(v reflect.Value) (d digest) {
+func Value(v reflect.Value) (d Digest) {
 	switch v.Kind() {
 	case reflect.String:
-		return digest(maphash.String(seed, v.String()))
+		return Digest(maphash.String(seed, v.String()))
 	case reflect.Bool:
-		return hash(v.Bool())
+		return Of(v.Bool())
 	case reflect.Pointer, reflect.Interface:
 		if v.IsNil() {
 			return 0
 		}
-		return digest('*').and(hashDecoded(v.Elem()))
+		return Digest('*').And(Value(v.Elem()))
 	case reflect.Slice, reflect.Array:
+		if v.Type() == reflect.TypeFor[[]byte]() && v.Len() > 0 {
+			return Digest(maphash.Bytes(seed, v.Bytes()))
+		}
 		if v.Type() != reflect.TypeFor[[]metav1.ManagedFieldsEntry]() {
 			for i := range v.Len() {
-				d = d.and(hashDecoded(v.Index(i)))
+				d = d.And(Value(v.Index(i)))
 			}
 		}
 		return d
@@ -102,34 +107,34 @@ func hashDecoded(v reflect.Value) (d digest) {
 	}
 	switch {
 	case v.CanInt():
-		return digest(v.Int())
+		return Digest(v.Int())
 	case v.CanUint():
-		return digest(v.Uint())
+		return Digest(v.Uint())
 	case v.CanFloat():
-		return digest(math.Float64bits(v.Float()))
+		return Digest(math.Float64bits(v.Float()))
 	}
 	return 0
 }
 
-func hashMap(v reflect.Value) (sum digest) {
+func hashMap(v reflect.Value) (sum Digest) {
 	if v.Len() == 0 {
 		return 0
 	}
 	if v.CanInterface() {
 		if labels, ok := v.Interface().(map[string]string); ok { // without the allocations below
 			for key, value := range labels {
-				sum += digest(0).with(key, value)
+				sum += Digest(0).With(key, value)
 			}
 			return sum
 		}
 	}
 	for entries := v.MapRange(); entries.Next(); {
-		sum += hashDecoded(entries.Key()).and(hashDecoded(entries.Value()))
+		sum += Value(entries.Key()).And(Value(entries.Value()))
 	}
 	return sum
 }
 
-func hashStruct(v reflect.Value) (d digest) {
+func hashStruct(v reflect.Value) (d Digest) {
 	if v.CanInterface() {
 		if !v.CanAddr() {
 			copied := reflect.New(v.Type()).Elem()
@@ -138,16 +143,16 @@ func hashStruct(v reflect.Value) (d digest) {
 		}
 		switch value := v.Addr().Interface().(type) {
 		case *metav1.Time:
-			return digest(value.Unix())
+			return Digest(value.Unix())
 		case json.Marshaler: // such as a Quantity, whose fields differ for one value
 			if data, err := value.MarshalJSON(); err == nil {
-				return digest(maphash.Bytes(seed, data))
+				return Digest(maphash.Bytes(seed, data))
 			}
 		}
 	}
 	for i := range v.NumField() {
 		if field := v.Field(i); field.CanInterface() || v.Type().Field(i).Anonymous {
-			d = d.and(hashDecoded(field))
+			d = d.And(Value(field))
 		}
 	}
 	return d

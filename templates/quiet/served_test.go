@@ -10,32 +10,15 @@ import (
 	metafuzzer "k8s.io/apimachinery/pkg/apis/meta/fuzzer"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/statuskit/statuskit/templates/internal/hash"
 )
 
 func check(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
-	}
-}
-
-func TestJSONHasOneDigestForEachValue(t *testing.T) {
-	seen := map[digest]int{}
-	for i, spellings := range [][]string{
-		{`null`}, {`[]`}, {`{}`}, {`""`}, {`false`}, {`true`}, {`0`, `0.0`}, {`1`, `1.0`}, {`1.5`}, {`"1"`},
-		{`9007199254740992`}, {`9007199254740993`}, {`[null]`}, {`[[]]`}, {`[1,2]`}, {`[2,1]`}, {`{"a":null}`}, {`{"":{}}`},
-		{`{"a":1,"b":2}`, `{"b":2, "a":1}`}, {`{"a":2,"b":1}`}, {`{"a":"b"}`}, {`{"b":"a"}`}, {`{"a":{"b":1}}`}, {`{"b":{"a":1}}`},
-	} {
-		for _, text := range spellings {
-			var value any
-			check(t, utiljson.Unmarshal([]byte(text), &value))
-			seen[hashJSON(value)] = i
-		}
-		if len(seen) != i+1 {
-			t.Fatalf("%d digests for the %d values up to %s", len(seen), i+1, spellings)
-		}
 	}
 }
 
@@ -46,7 +29,7 @@ func (s source) Int63() int64 { return s.Int64() }
 
 func TestFingerprintsFollowTheStoredPod(t *testing.T) {
 	filler := fuzzer.FuzzerFor(metafuzzer.Funcs, source{rand.New(rand.NewPCG(1, 2))}, serializer.NewCodecFactory(scheme.Scheme)).NilChance(0.7)
-	statuses := map[digest]string{}
+	statuses := map[hash.Digest]string{}
 	for range 300 {
 		var random, fromJSON, fromProtobuf corev1.Pod
 		filler.Fill(&random.ObjectMeta)

@@ -45,6 +45,8 @@ compare: generate
 	cd test/writer && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=2000 -compare.passes=100
 	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
 	cd test/quiet && go test -run '^TestCompare$$' -count=1 -v . -compare.writes=600
+	KUBEBUILDER_ASSETS=$$(.ci/envtest-assets) || exit; export KUBEBUILDER_ASSETS; \
+	cd test/children && go test -run '^TestCompare$$' -count=1 -v .
 
 # DIR is the module to measure statusvet on. COLD=1 adds go vet on an empty cache.
 # API is the API package to measure statusgen on.
@@ -57,6 +59,7 @@ bench: generate download
 	cd test/gen && go test ./bench -run '^$$' -bench Command -benchtime $(RUNS)x $(if $(API),-api "$(abspath $(API))")
 	cd test/quiet && go test -run '^$$' -bench Fleet -benchtime 21x -timeout 0
 	cd test/quiet && go test -run '^$$' -bench Memory -benchtime 1x -timeout 0
+	cd test/children && go test -run '^$$' -bench Idle -benchtime 1001x
 
 # Listing fetches just the modules that the packages and their tests import.
 download: generate

@@ -1,6 +1,7 @@
 package children
 
 import (
+	"flag"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -113,9 +114,15 @@ var kinds = []kind{
 	},
 }
 
+var allModes = flag.Bool("kinds.all", false, "run each kind in every mode, and not just two")
+
 func eachKind(t *testing.T, test func(t *testing.T, r *rig, k kind)) {
 	t.Parallel()
-	for _, m := range modes {
+	chosen := []mode{modes[0], modes[3]} // both client styles, with managedFields and without
+	if *allModes {
+		chosen = modes
+	}
+	for _, m := range chosen {
 		namespace := newRig(t, m)
 		for _, k := range kinds {
 			t.Run(m.name+"/"+k.name, func(t *testing.T) {

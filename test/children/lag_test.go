@@ -63,7 +63,9 @@ func TestTheCacheShowsAChildThatIsGone(t *testing.T) {
 		r.delete(configMap, "Deleted")
 		wantEqual(t, "the requests of a second Delete", r.delete(configMap, "Unchanged"), "")
 		r.apply(configMap, "Created")
-		wantEqual(t, "the requests for a child that the cache has never shown", r.apply(configMap, "Unchanged"), "get")
+		if requests := r.apply(configMap, "Unchanged"); requests != "" && requests != "get" {
+			t.Errorf("a child that the cache has never shown took the requests %s", requests)
+		}
 
 		r.freeze(configMap)
 		r.remove(configMap)

@@ -2,14 +2,18 @@ package controller
 
 import (
 	"context"
+	"strings"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	v1 "github.com/statuskit/statuskit/examples/stack/api/v1"
+	"github.com/statuskit/statuskit/examples/stack/controller/status/children"
 	"github.com/statuskit/statuskit/examples/stack/controller/status/stackstatus"
 )
 
@@ -47,4 +51,22 @@ func severity(t stackstatus.Transition) string {
 		return corev1.EventTypeWarning
 	}
 	return corev1.EventTypeNormal
+}
+
+// announceReverts makes an Event on the Deployment, where kubectl describe shows
+// it to whoever wonders what became of their edit.
+func announceReverts(recorder events.EventRecorder, stack *v1.Stack, deployment *appsv1.Deployment, reverted []children.Revert) {
+	if len(reverted) == 0 {
+		return
+	}
+	var edits []string
+	for _, edit := range reverted {
+		if edit.Manager != "" {
+			edit.Path += " (changed by " + edit.Manager + ")"
+		}
+		edits = append(edits, edit.Path)
+	}
+	// The server refuses a note of more than 1 kB.
+	recorder.Eventf(deployment, stack, corev1.EventTypeWarning, "EditReverted", "Revert",
+		"The Stack %s manages this Deployment, and put back %.600s", stack.Name, strings.Join(edits, ", "))
 }

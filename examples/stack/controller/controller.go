@@ -1,6 +1,7 @@
 // Package controller is the Stack controller. It shows what the +statusgen:
 // markers on the Stack type generate: a typed condition, a summary, times in
-// list entries and a rollout, with a hook that makes Events and metrics.
+// list entries and a rollout, with a hook that makes Events and metrics. It
+// also tells whoever edits one of its Deployments why the edit went away.
 package controller
 
 import (
@@ -12,14 +13,16 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	v1 "github.com/statuskit/statuskit/examples/stack/api/v1"
+	"github.com/statuskit/statuskit/examples/stack/controller/status/children"
 	"github.com/statuskit/statuskit/examples/stack/controller/status/stackstatus"
 )
 
-//go:generate statusgen -out ./status ../api/v1
+//go:generate statusgen -out ./status -children ../api/v1
 
 const (
 	name = "stack-controller"
@@ -30,14 +33,19 @@ const (
 // Reconciler runs a Deployment for each component of a Stack.
 type Reconciler struct {
 	client.Client
-	status *stackstatus.Writer
+	status   *stackstatus.Writer
+	children *children.Writer
+	recorder events.EventRecorder
 }
 
 // Setup adds the controller to mgr. All times in the status come from now.
 func Setup(mgr ctrl.Manager, now func() time.Time) error {
+	recorder := mgr.GetEventRecorder(name)
 	r := &Reconciler{
-		Client: mgr.GetClient(),
-		status: stackstatus.NewWriter(name, stackstatus.WithClock(now), stackstatus.WithHook(announce(mgr.GetEventRecorder(name)))),
+		Client:   mgr.GetClient(),
+		status:   stackstatus.NewWriter(name, stackstatus.WithClock(now), stackstatus.WithHook(announce(recorder))),
+		children: children.NewWriter(name),
+		recorder: recorder,
 	}
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Stack{}).Owns(&appsv1.Deployment{}).Complete(r)
 }

@@ -2,39 +2,29 @@ package controller
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/statuskit/statuskit/examples/internal/workload"
 	v1 "github.com/statuskit/statuskit/examples/stack/api/v1"
+	"github.com/statuskit/statuskit/examples/stack/controller/status/children"
 )
 
 // deploy returns a component's Deployment, having given it the Stack's version.
 // With an error, it returns one with the status that is known, which may be empty.
 func (r *Reconciler) deploy(ctx context.Context, stack *v1.Stack, component string) (*appsv1.Deployment, error) {
-	key := client.ObjectKey{Namespace: stack.Namespace, Name: stack.Name + "-" + component}
-	image := component + ":" + stack.Spec.Version
-
-	deployment := &appsv1.Deployment{}
-	err := r.Get(ctx, key, deployment)
-	if apierrors.IsNotFound(err) {
-		created := workload.Deployment(key.Namespace, key.Name, image, 1)
-		if err := ctrl.SetControllerReference(stack, created, r.Scheme()); err != nil {
-			return created, err
-		}
-		return created, client.IgnoreAlreadyExists(r.Create(ctx, created))
+	deployment := workload.Deployment(stack.Namespace, stack.Name+"-"+component, component+":"+stack.Spec.Version, 1)
+	result, err := r.children.Apply(ctx, r.Client, stack, deployment, children.CreateOnly("spec.replicas"))
+	if err != nil {
+		// The old version may well be serving.
+		return deployment, errors.Join(err, client.IgnoreNotFound(r.Get(ctx, client.ObjectKeyFromObject(deployment), deployment)))
 	}
-	if err != nil || deployment.Spec.Template.Spec.Containers[0].Image == image {
-		return deployment, err
-	}
-	patch := client.StrategicMergeFrom(deployment.DeepCopy())
-	deployment.Spec.Template.Spec.Containers[0].Image = image
-	return deployment, r.Patch(ctx, deployment, patch)
+	announceReverts(r.recorder, stack, deployment, result.Reverted)
+	return deployment, nil
 }
 
 // serving reports whether a replica of any version is available.

@@ -1,4 +1,4 @@
-// Package fixed is the Widget controller on the generated status writer. Other
+// Package fixed is the Widget controller on the generated writers. Other
 // people's edits cause it no errors, and it sends nothing while nothing changes.
 package fixed
 
@@ -7,28 +7,29 @@ import (
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/statuskit/statuskit/examples/internal/workload"
 	v1 "github.com/statuskit/statuskit/examples/widget/api/v1"
+	"github.com/statuskit/statuskit/examples/widget/fixed/status/children"
 	"github.com/statuskit/statuskit/examples/widget/fixed/status/widgetstatus"
 )
 
-//go:generate statusgen -out ./status ../api/v1
+//go:generate statusgen -out ./status -children ../api/v1
 
 // Reconciler runs a Deployment for each Widget.
 type Reconciler struct {
 	client.Client
-	status *widgetstatus.Writer
+	status   *widgetstatus.Writer
+	children *children.Writer
 }
 
 // Setup adds the controller to mgr.
 func Setup(mgr ctrl.Manager) error {
-	r := &Reconciler{Client: mgr.GetClient(), status: widgetstatus.NewWriter("widget-controller")}
+	const name = "widget-controller"
+	r := &Reconciler{Client: mgr.GetClient(), status: widgetstatus.NewWriter(name), children: children.NewWriter(name)}
 	return ctrl.NewControllerManagedBy(mgr).For(&v1.Widget{}).Owns(&appsv1.Deployment{}).Complete(r)
 }
 
@@ -40,10 +41,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	}
 	r.status.Begin(widget)
 
-	ready, err := r.deploy(ctx, widget)
-	if err != nil {
+	deployment := workload.Deployment(widget.Namespace, widget.Name, widget.Spec.Image, widget.Spec.Replicas)
+	if _, err := r.children.Apply(ctx, r.Client, widget, deployment); err != nil {
 		return ctrl.Result{}, err
 	}
+	ready := deployment.Status.ReadyReplicas // Apply has filled in the live object
 
 	status, reason := metav1.ConditionTrue, "AllReady"
 	if ready < widget.Spec.Replicas {
@@ -52,30 +54,4 @@ func (r *Reconciler) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Resu
 	widget.Status.ReadyReplicas = ready
 	widgetstatus.SetCondition(widget, "Ready", status, reason, fmt.Sprintf("%d of %d replicas are ready", ready, widget.Spec.Replicas))
 	return ctrl.Result{}, r.status.Apply(ctx, r.Client, widget)
-}
-
-// deploy creates or patches the Deployment and returns its ready replicas.
-func (r *Reconciler) deploy(ctx context.Context, widget *v1.Widget) (int32, error) {
-	deployment := &appsv1.Deployment{}
-	err := r.Get(ctx, client.ObjectKeyFromObject(widget), deployment)
-	if apierrors.IsNotFound(err) {
-		created := workload.Deployment(widget.Namespace, widget.Name, widget.Spec.Image, widget.Spec.Replicas)
-		if err := ctrl.SetControllerReference(widget, created, r.Scheme()); err != nil {
-			return 0, err
-		}
-		return 0, client.IgnoreAlreadyExists(r.Create(ctx, created))
-	}
-	if err != nil {
-		return 0, err
-	}
-
-	before := deployment.DeepCopy()
-	deployment.Spec.Replicas = new(widget.Spec.Replicas)
-	deployment.Spec.Template.Spec.Containers[0].Image = widget.Spec.Image
-	if !equality.Semantic.DeepEqual(before.Spec, deployment.Spec) {
-		if err := r.Patch(ctx, deployment, client.StrategicMergeFrom(before)); err != nil {
-			return 0, err
-		}
-	}
-	return deployment.Status.ReadyReplicas, nil
 }

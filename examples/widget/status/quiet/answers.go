@@ -12,13 +12,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/statuskit/statuskit/examples/widget/status/internal/ctrlclient"
+	"github.com/statuskit/statuskit/examples/widget/status/internal/hash"
 	"github.com/statuskit/statuskit/examples/widget/status/internal/version"
 )
 
 // answers holds the newest answer about each object, in each form. One stays
 // after a read has shown it, since the informer of another form may lag.
 type answers struct {
-	byTarget *store[digest, []answer]
+	byTarget *store[hash.Digest, []answer]
 	decoded  *store[decodedKey, client.Object] // the few that reads have asked for
 }
 
@@ -40,7 +41,7 @@ const (
 )
 
 func newAnswers() *answers {
-	return &answers{newStore[digest, []answer](answerBytes), newStore[decodedKey, client.Object](decodedBytes)}
+	return &answers{newStore[hash.Digest, []answer](answerBytes), newStore[decodedKey, client.Object](decodedBytes)}
 }
 
 // keep adds an answer that came after the known revisions. It replaces those

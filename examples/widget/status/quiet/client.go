@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/statuskit/statuskit/examples/widget/status/internal/hash"
 )
 
 // NewClient is client.New, wrapped. It suits the manager's NewClient option.
@@ -40,7 +42,7 @@ func Wrap(c client.Client, opts ...Option) client.Client {
 		history:       newHistory(),
 		answers:       newAnswers(),
 		served:        newServed(),
-		lessons:       newStore[digest, lesson](lessonBytes),
+		lessons:       newStore[hash.Digest, lesson](lessonBytes),
 	}
 	for _, opt := range opts {
 		opt(q)
@@ -66,7 +68,7 @@ type quietClient struct {
 	history *history
 	answers *answers
 	served  *served
-	lessons *store[digest, lesson] // by the key of the request
+	lessons *store[hash.Digest, lesson] // by the key of the request
 }
 
 func (c *quietClient) Create(ctx context.Context, obj client.Object, opts ...client.CreateOption) error {

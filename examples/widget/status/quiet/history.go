@@ -11,6 +11,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/statuskit/statuskit/examples/widget/status/internal/hash"
 	"github.com/statuskit/statuskit/examples/widget/status/internal/lru"
 	"github.com/statuskit/statuskit/examples/widget/status/internal/version"
 )
@@ -21,7 +22,7 @@ type history struct {
 	mu       sync.Mutex
 	now      tick
 	inFlight map[target]int
-	records  *lru.Map[digest, record] // by target
+	records  *lru.Map[hash.Digest, record] // by target
 }
 
 // A tick orders the beginnings and ends of writes.
@@ -44,7 +45,7 @@ type record struct {
 }
 
 func newHistory() *history {
-	return &history{inFlight: map[target]int{}, records: lru.New[digest, record](recordBytes)}
+	return &history{inFlight: map[target]int{}, records: lru.New[hash.Digest, record](recordBytes)}
 }
 
 func (h *history) record(t target) record {

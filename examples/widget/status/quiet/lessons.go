@@ -11,6 +11,8 @@ import (
 
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/statuskit/statuskit/examples/widget/status/internal/hash"
 )
 
 // lessonLife gives a new webhook or default its turn.
@@ -22,17 +24,17 @@ type lesson struct {
 	expires time.Time
 
 	// What the request had, of the parts that its key leaves out.
-	sentStatus, sentManagedFields digest
+	sentStatus, sentManagedFields hash.Digest
 	echoedStatus                  bool // sentStatus was the object's own
 }
 
 // A state sums up an object as the server sent it.
 type state struct {
 	version       string
-	content       digest // all that a status write leaves alone, the UID included
-	status        digest
-	managedFields digest // zero if there are none, or a cache strips them
-	owners        digest // those of them that are not about the status
+	content       hash.Digest // all that a status write leaves alone, the UID included
+	status        hash.Digest
+	managedFields hash.Digest // zero if there are none, or a cache strips them
+	owners        hash.Digest // those of them that are not about the status
 
 	statusIsContent bool // the kind is seen to have no status subresource
 }
@@ -46,14 +48,14 @@ func stateOf(f form, obj client.Object) (state, bool) {
 	metadata, _ := body["metadata"].(map[string]any)
 	s := state{
 		version:       obj.GetResourceVersion(),
-		content:       hashObject(body, "apiVersion", "kind", "metadata", "status").and(hashObject(metadata, "resourceVersion", "managedFields")),
-		status:        hashJSON(body["status"]),
-		managedFields: hashJSON(metadata["managedFields"]),
+		content:       hash.Object(body, "apiVersion", "kind", "metadata", "status").And(hash.Object(metadata, "resourceVersion", "managedFields")),
+		status:        hash.JSON(body["status"]),
+		managedFields: hash.JSON(metadata["managedFields"]),
 	}
 	// With no subresource, a change of status is one of content. A custom
 	// resource's generation shows that; an aggregated server may keep none.
 	if obj.GetGeneration() == 0 && !isBuiltIn(f.Group) {
-		s.content = s.content.and(s.status)
+		s.content = s.content.And(s.status)
 	}
 
 	entries, _ := metadata["managedFields"].([]any)
@@ -64,7 +66,7 @@ func stateOf(f form, obj client.Object) (state, bool) {
 			hasSubresource = true
 			continue
 		}
-		s.owners += hashObject(entry)
+		s.owners += hash.Object(entry)
 		fields, _ := entry["fieldsV1"].(map[string]any)
 		ofStatus, _ := fields["f:status"].(map[string]any)
 		s.statusIsContent = s.statusIsContent || len(ofStatus) > 0

@@ -18,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/statuskit/statuskit/examples/widget/status/internal/hash"
 )
 
 // A target is what a write goes to: an object, in whatever API version, or all
@@ -28,11 +30,11 @@ type target struct {
 	collection bool
 }
 
-func (t target) id() digest {
+func (t target) id() hash.Digest {
 	if t.collection {
-		return digest(1).with(t.Group, t.Kind, t.Namespace)
+		return hash.Digest(1).With(t.Group, t.Kind, t.Namespace)
 	}
-	return digest(0).with(t.Group, t.Kind, t.Namespace, t.Name)
+	return hash.Digest(0).With(t.Group, t.Kind, t.Namespace, t.Name)
 }
 
 // A revision is one stored state of one object.

@@ -11,17 +11,19 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/yaml"
+
+	"github.com/statuskit/statuskit/examples/widget/status/internal/hash"
 )
 
 // A request is an update, patch or apply, with the parts set aside that differ
 // from pass to pass only because the caller's copy does.
 type request struct {
-	key  digest         // of the target, the verb, the options and the rest of the body
+	key  hash.Digest    // of the target, the verb, the options and the rest of the body
 	body map[string]any // nil for a JSON patch
 
-	lock          string // the resourceVersion in the body
-	status        digest // zero if there is none
-	managedFields digest // zero if there are none
+	lock          string      // the resourceVersion in the body
+	status        hash.Digest // zero if there is none
+	managedFields hash.Digest // zero if there are none
 
 	empty  bool // a patch that says nothing, but for its lock
 	pinned bool // what it does may depend on the status, and so on the exact version
@@ -30,7 +32,7 @@ type request struct {
 // parse returns nil for a body that it does not understand. An update has no patchType.
 func (w *write) parse(patchType types.PatchType, data []byte, options string) *request {
 	r := &request{pinned: w.subresource != ""}
-	var rest digest
+	var rest hash.Digest
 	var ok bool
 	switch patchType {
 	case types.JSONPatchType:
@@ -44,11 +46,11 @@ func (w *write) parse(patchType types.PatchType, data []byte, options string) *r
 	if patchType == types.StrategicMergePatchType && !isBuiltIn(w.form.Group) {
 		r.empty = false // a custom resource refuses it
 	}
-	r.key = w.target.id().and(hash(w.wanted)).and(rest).with(w.subresource, string(patchType), options)
+	r.key = w.target.id().And(hash.Of(w.wanted)).And(rest).With(w.subresource, string(patchType), options)
 	return r
 }
 
-func (r *request) parseObject(patchType types.PatchType, data []byte) (rest digest, ok bool) {
+func (r *request) parseObject(patchType types.PatchType, data []byte) (rest hash.Digest, ok bool) {
 	var err error
 	if patchType == types.ApplyPatchType {
 		data, err = yaml.ToJSON(data)
@@ -58,7 +60,7 @@ func (r *request) parseObject(patchType types.PatchType, data []byte) (rest dige
 	}
 	metadata, _ := r.body["metadata"].(map[string]any)
 	r.lock, _ = metadata["resourceVersion"].(string)
-	r.status = hashJSON(r.body["status"])
+	r.status = hash.JSON(r.body["status"])
 
 	aside, asideInMetadata := []string{}, []string{}
 	if metadata != nil {
@@ -77,13 +79,13 @@ func (r *request) parseObject(patchType types.PatchType, data []byte) (rest dige
 		aside = append(aside, "status")
 	}
 	if patchType != types.ApplyPatchType { // which may not have any
-		r.managedFields = hashJSON(metadata["managedFields"])
+		r.managedFields = hash.JSON(metadata["managedFields"])
 		asideInMetadata = append(asideInMetadata, "managedFields")
 	}
-	return hashObject(r.body, aside...).and(hashObject(metadata, asideInMetadata...)).and(hash(r.lock != "")), true
+	return hash.Object(r.body, aside...).And(hash.Object(metadata, asideInMetadata...)).And(hash.Of(r.lock != "")), true
 }
 
-func (r *request) parseOperations(data []byte) (rest digest, ok bool) {
+func (r *request) parseOperations(data []byte) (rest hash.Digest, ok bool) {
 	var operations []map[string]any
 	if utiljson.Unmarshal(data, &operations) != nil || operations == nil {
 		return 0, false
@@ -97,7 +99,7 @@ func (r *request) parseOperations(data []byte) (rest digest, ok bool) {
 		} else if movesWithStatus(operation["path"]) || movesWithStatus(operation["from"]) {
 			r.pinned = true
 		}
-		rest = rest.and(hashObject(operation))
+		rest = rest.And(hash.Object(operation))
 	}
 	return rest, true
 }

@@ -10,17 +10,19 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/statuskit/statuskit/examples/widget/status/internal/hash"
 )
 
 // served knows what this client has handed to its callers.
 type served struct {
-	sources *store[digest, struct{}]    // by form and namespace
-	copies  *store[digest, fingerprint] // by object, revision, form and origin
-	marks   *store[*byte, fingerprint]  // see mark
+	sources *store[hash.Digest, struct{}]    // by form and namespace
+	copies  *store[hash.Digest, fingerprint] // by object, revision, form and origin
+	marks   *store[*byte, fingerprint]       // see mark
 }
 
 // A fingerprint tells whether a copy's metadata or status has been changed.
-type fingerprint struct{ metadata, status digest }
+type fingerprint struct{ metadata, status hash.Digest }
 
 // An origin says where a copy came from. A cache that transforms its objects
 // gives another copy of a revision than the server does.
@@ -36,8 +38,8 @@ const allNamespaces = "*"
 
 func newServed() *served {
 	return &served{
-		sources: newStore[digest, struct{}](sourceBytes),
-		copies:  newStore[digest, fingerprint](servedBytes),
+		sources: newStore[hash.Digest, struct{}](sourceBytes),
+		copies:  newStore[hash.Digest, fingerprint](servedBytes),
 		marks:   newStore[*byte, fingerprint](markBytes),
 	}
 }
@@ -50,7 +52,7 @@ func (s *served) noteSource(f form, namespace string) {
 	}
 }
 
-func (s *served) hasSource(key digest) bool {
+func (s *served) hasSource(key hash.Digest) bool {
 	_, ok := s.sources.get(key)
 	return ok
 }
@@ -102,12 +104,12 @@ func (s *served) fingerprints(f form, obj client.Object) (found []fingerprint) {
 	return found
 }
 
-func sourceKey(f form, namespace string) digest {
-	return digest(f.level).with(f.Group, f.Version, f.Kind, namespace)
+func sourceKey(f form, namespace string) hash.Digest {
+	return hash.Digest(f.level).With(f.Group, f.Version, f.Kind, namespace)
 }
 
-func copyKey(f form, obj client.Object, from origin) digest {
-	return sourceKey(f, obj.GetNamespace()).and(digest(from)).with(obj.GetName(), string(obj.GetUID()), obj.GetResourceVersion())
+func copyKey(f form, obj client.Object, from origin) hash.Digest {
+	return sourceKey(f, obj.GetNamespace()).And(hash.Digest(from)).With(obj.GetName(), string(obj.GetUID()), obj.GetResourceVersion())
 }
 
 // fingerprintOf takes an object as it was decoded. It leaves out managedFields,
@@ -116,8 +118,8 @@ func fingerprintOf(obj client.Object) fingerprint {
 	if u, ok := obj.(runtime.Unstructured); ok {
 		content := u.UnstructuredContent()
 		metadata, _ := content["metadata"].(map[string]any)
-		return fingerprint{hashObject(metadata, "managedFields"), hashJSON(content["status"])}
+		return fingerprint{hash.Object(metadata, "managedFields"), hash.JSON(content["status"])}
 	}
 	metadata, status := fieldsOf(obj)
-	return fingerprint{hashDecoded(metadata), hashDecoded(status)}
+	return fingerprint{hash.Value(metadata), hash.Value(status)}
 }

@@ -4,4 +4,6 @@
 // generated from these packages:
 //
 //	github.com/statuskit/statuskit/examples/stack/api/v1
+//
+// Flags that added packages: -children.
 package internal

@@ -135,6 +135,9 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 	if step, object := WriterStepOf(call); step != NoWriterStep {
 		return step.transfers(object)
 	}
+	if child, ok := appliedChild(call); ok {
+		return decodesInto(child)
+	}
 	method := Callee(call)
 	if method != nil && isDecoder(method) {
 		return decodesInto(len(Args(call)) - 1)

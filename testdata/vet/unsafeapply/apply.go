@@ -1,7 +1,7 @@
 // Package unsafeapply uses a writer that statusgen really made.
 package unsafeapply
 
-//go:generate statusgen -out ./status ../api
+//go:generate statusgen -out ./status -children ../api
 
 import (
 	"context"

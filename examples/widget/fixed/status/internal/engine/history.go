@@ -131,6 +131,6 @@ func (h *history) change(r *record, change func(*record)) {
 	const overhead = maxDetailBytes / maxRecords / 2 // also keeps the number of details near that of records
 	r.details, _ = h.details.Get(r)
 	change(r)
-	h.details.Put(r, r.details, overhead+r.details.size())
+	h.details.Put(r, r.details, overhead+r.size())
 	r.details = details{}
 }

@@ -13,6 +13,7 @@ import (
 	fakeclientset "k8s.io/client-go/kubernetes/fake"
 	appslisters "k8s.io/client-go/listers/apps/v1"
 	toolscache "k8s.io/client-go/tools/cache"
+	ctrlcache "sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
@@ -174,4 +175,33 @@ func TestRights(t *testing.T) {
 	r.apply(job, "Updated")
 	r.apply(jobB, "Recreated", recreate)
 	r.delete(job, "Deleted")
+}
+
+// Passes follow each other at once, so the informer lags as it does in an operator.
+func TestOverARealCache(t *testing.T) {
+	t.Parallel()
+	for _, m := range []mode{modes[0], modes[1], modes[4]} {
+		r := newRig(t, m)
+		options := ctrlcache.Options{Mapper: admin().RESTMapper(), DefaultNamespaces: map[string]ctrlcache.Config{r.namespace: {}}}
+		if m.stripped {
+			options.DefaultTransform = ctrlcache.TransformStripManagedFields()
+		}
+		informers := get(ctrlcache.New(apiserver.Config(), options))
+		stopped := make(chan error, 1)
+		go func() { stopped <- informers.Start(t.Context()) }()
+		t.Cleanup(func() { must(t, <-stopped) })
+		informers.WaitForCacheSync(t.Context())
+		r.client = r.connect(informers)
+
+		a, b := with(deployment, inPod(busyPod)), with(deployment, inApp(`image: b`))
+		r.apply(a, "Created")
+		for range 5 {
+			r.apply(b, "Updated")
+			r.apply(a, "Updated")
+			if requests := r.apply(a, "Unchanged"); requests != "" && requests != "get" {
+				t.Errorf("an idle pass made the requests %s", requests)
+			}
+		}
+		r.stored(a, "app.image", "app:1")
+	}
 }

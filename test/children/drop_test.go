@@ -185,3 +185,17 @@ func TestDropsFromAHugeChild(t *testing.T) {
 	r.apply(with(huge, `{data: {key7: null}}`), "Updated")
 	r.stored(huge, "data.key7", "", "data.key8", "x")
 }
+
+// The docs warn of these two.
+func TestDropsThatTheWriterCannotMake(t *testing.T) {
+	eachMode(t, func(t *testing.T, r *rig) {
+		r.apply(with(configMap, `{data: {b: ours}}`), "Created")
+		r.edit(configMap, `{data: {b: theirs}}`)
+		r.idle(with(configMap, `{data: {b: theirs}}`))
+		r.apply(with(configMap, `{data: {c: ours}}`), "Updated")
+
+		r.edit(configMap, `[{op: replace, path: /metadata/managedFields, value: [{}]}]`)
+		r.apply(configMap, "Updated")
+		r.stored(configMap, "data", `{"a":"1","b":"theirs","c":"ours"}`)
+	})
+}

@@ -3,8 +3,13 @@ package children
 import (
 	"fmt"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+
+	"github.com/statuskit/statuskit/test/children/status/children"
 )
 
 // Promise 6: a lagging cache neither hides a write nor causes an error.
@@ -127,5 +132,21 @@ func TestAChildThatIsBeingDeleted(t *testing.T) {
 		r.apply(configMap, "Updated") // the last finalizer goes, and so does the child
 		wantEqual(t, "the child", r.live(held), nil)
 		r.apply(configMap, "Created")
+	})
+}
+
+// After a restore of etcd, the older version is the true one.
+func TestAnAnswerHidesOlderReadsForAMinute(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := &rig{t: t, wire: &wire{}, namespace: "default", writer: children.NewWriter(manager)}
+		restore := func() {
+			r.client = fake.NewClientBuilder().WithObjects(r.place(with(configMap, `{metadata: {uid: u}}`))).Build()
+		}
+		restore()
+		r.apply(configMapB, "Updated")
+		restore()
+		r.apply(configMapB, "Unchanged")
+		time.Sleep(61 * time.Second)
+		r.apply(configMapB, "Updated")
 	})
 }

@@ -140,6 +140,9 @@ func Transfers(call *ssa.CallCommon) []Transfer {
 	if step, object := WriterStepOf(call); step != NoWriterStep {
 		return step.transfers(object)
 	}
+	if child, ok := appliedChild(call); ok {
+		return decodesInto(child)
+	}
 	method := Callee(call)
 	// wrangler sets conditions by reflection.
 	if helper, ok := ConditionHelperOf(method); ok && helper.Op == SetCondition && strings.HasPrefix(PathOf(method), wranglerRoot) {

@@ -8,5 +8,7 @@
 // The writers:
 //   - stackstatus is for github.com/statuskit/statuskit/examples/stack/api/v1.Stack
 //
-// To repeat, run this in the directory above: statusgen -out . github.com/statuskit/statuskit/examples/stack/api/v1
+// Flags that added packages: -children.
+//
+// To repeat, run this in the directory above: statusgen -out . -children github.com/statuskit/statuskit/examples/stack/api/v1
 package internal

@@ -8,5 +8,7 @@
 // The writers:
 //   - widgetstatus is for github.com/statuskit/statuskit/examples/widget/api/v1.Widget
 //
-// To repeat, run this in the directory above: statusgen -out . github.com/statuskit/statuskit/examples/widget/api/v1
+// Flags that added packages: -children.
+//
+// To repeat, run this in the directory above: statusgen -out . -children github.com/statuskit/statuskit/examples/widget/api/v1
 package internal

@@ -13,11 +13,12 @@
 //
 // # Reading the code
 //
-// The caller's struct becomes the set of fields that it sets (encode.go,
-// desired.go). The live child comes from the cache, or from the server's last
-// answer while the cache lags (call.go, memory.go). If it holds all that is wanted
-// (diff.go, settle.go), and its annotation lists the same fields (record.go),
-// there is nothing to do.
+// A call ends early if neither the caller's struct nor the live child has changed
+// since they last agreed (settle.go). If one has, the struct becomes the set of
+// fields that it sets (encode.go, desired.go). The live child comes from the cache,
+// or from the server's last answer while the cache lags (call.go, memory.go). If it
+// holds all that is wanted (diff.go), and its annotation lists the same fields
+// (record.go), there is nothing to do.
 //
 // Otherwise a server-side apply, locked on the version that was read, makes the
 // change (apply.go). Where an apply cannot remove what must go, a JSON patch makes

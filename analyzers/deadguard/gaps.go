@@ -70,11 +70,13 @@ func (c *checker) checkMutatedSecret(edit object.Edit) {
 	}
 }
 
-// checkComparedSecret reports a comparison with such a field of a stored object.
+// checkComparedSecret reports a comparison of a built map with such a field of a stored object.
 func (c *checker) checkComparedSecret(test compare.Comparison) bool {
 	for side, v := range test.Sides {
 		part, _ := object.PartOf(c.Flow, v, "")
-		if library.IsWriteOnly(object.KindName(part.Kind), string(part.Path)) && slices.ContainsFunc(c.Flow.Trace(v, "", test.At), flow.Origin.FromServer) {
+		isFilled := func(o flow.Origin) bool { return o.Kind == flow.Built && !o.IsZero() }
+		if library.IsWriteOnly(object.KindName(part.Kind), string(part.Path)) && slices.ContainsFunc(c.Flow.Trace(v, "", test.At), flow.Origin.FromServer) &&
+			slices.ContainsFunc(c.Flow.Trace(test.Sides[1-side], "", test.At), isFilled) {
 			c.Reportf(test.At.Pos(), "%s is the StringData of a stored Secret, %s", c.name(test, side), useData)
 			return true
 		}

@@ -31,10 +31,11 @@ func WriteOnly(ctx context.Context, c client.Client, s *corev1.Secret) {
 	})
 }
 
-func WriteOnlyCompared(ctx context.Context, c client.Client, want *corev1.Secret) bool {
+func WriteOnlyCompared(ctx context.Context, c client.Client, old *corev1.Secret) bool {
 	live := &corev1.Secret{}
-	_ = c.Get(ctx, client.ObjectKeyFromObject(want), live)
-	return maps.Equal(want.StringData, live.StringData) // want "live.StringData is the StringData of a stored Secret"
+	_ = c.Get(ctx, client.ObjectKeyFromObject(old), live)
+	return maps.Equal(old.StringData, live.StringData) &&
+		maps.Equal(map[string]string{"user": "app"}, live.StringData) // want "live.StringData is the StringData of a stored Secret"
 }
 
 func OverlaidIfAsked(ctx context.Context, c client.Client, s *corev1.Service, overlay []byte) {

@@ -13,7 +13,9 @@ func (c *checker) checkMapOrder() {
 		if f.Sorted || !f.Stored && f.Compared == "" {
 			return rule.Fine
 		}
-		return rule.FaultyUnless(f.Compared == "" && (!f.Template && !f.Status || c.SupportsTests))
+		// A loop that adds what a list lacks does so once, and one that reports some entries may find few.
+		recurs := f.Template && (!f.Filtered || !f.Extends) || f.Status && !f.Filtered
+		return rule.FaultyUnless(f.Compared == "" && (!recurs || c.SupportsTests))
 	}
 	rule.Filter(c.Pass, c.Comparisons.Unordered(), judge, func(site *effect.Site[compare.Fate], f compare.Fate) string {
 		name := "the list"

@@ -22,10 +22,12 @@ type Fate struct {
 	Stored, Template, Status bool
 	// Compared is a test for a change that sees it.
 	Compared ir.Line
+	// Filtered means that the loop adds only some entries, and Extends that it adds them to a given list.
+	Filtered, Extends bool
 }
 
 func (f Fate) with(other Fate) Fate {
-	return Fate{f.Sorted || other.Sorted, f.Stored || other.Stored, f.Template || other.Template, f.Status || other.Status, cmp.Or(f.Compared, other.Compared)}
+	return Fate{f.Sorted || other.Sorted, f.Stored || other.Stored, f.Template || other.Template, f.Status || other.Status, cmp.Or(f.Compared, other.Compared), f.Filtered, f.Extends}
 }
 
 // A spread is the fate of a value within its function and the callees, and the results that carry it on.

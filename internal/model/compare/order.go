@@ -11,6 +11,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/pathcond"
 )
 
 // An unordered is a result that a function makes in map order.
@@ -28,7 +29,7 @@ func (p *Package) findUnordered() {
 	for _, fn := range p.flow.Functions {
 		for instr := range ir.Instructions(fn) {
 			if made := p.madeInMapOrder(instr); made != nil {
-				p.follow(&effect.Site[Fate]{At: instr, Where: p.flow.Where(ir.Pos(instr))}, made)
+				p.follow(&effect.Site[Fate]{At: instr, Where: p.flow.Where(ir.Pos(instr))}, made, p.mannerOf(instr))
 			}
 		}
 		for _, site := range p.flow.Calls(fn) {
@@ -36,7 +37,7 @@ func (p *Package) findUnordered() {
 				for _, s := range p.summaries.At(call) {
 					for _, given := range s.Gives {
 						if call.Body == nil {
-							p.follow(&effect.Site[Fate]{At: site, Where: given.Where, Via: given.Via, Earlier: given.Earlier}, ir.ResultOf(site, given.Result))
+							p.follow(&effect.Site[Fate]{At: site, Where: given.Where, Via: given.Via, Earlier: given.Earlier}, ir.ResultOf(site, given.Result), Fate{Filtered: given.Earlier[0].Filtered, Extends: given.Earlier[0].Extends})
 						}
 					}
 				}
@@ -62,12 +63,11 @@ func (p *Package) describeParams(fn *ssa.Function) {
 }
 
 // follow gives a site the fate of its value, in its function and in those that it is returned to.
-func (p *Package) follow(site *effect.Site[Fate], made ssa.Value) {
+func (p *Package) follow(site *effect.Site[Fate], made ssa.Value, fate Fate) {
 	type result struct {
 		fn    *ssa.Function
 		index int
 	}
-	var fate Fate
 	var exported []result
 	seen := map[result]bool{}
 	for pending := []ssa.Value{made}; len(pending) > 0; pending = pending[1:] {
@@ -87,6 +87,7 @@ func (p *Package) follow(site *effect.Site[Fate], made ssa.Value) {
 			}
 		}
 	}
+	fate.Status = fate.Status && !p.comparesInAnyOrder()
 	site.Outcomes = []Fate{fate}
 	for _, r := range exported {
 		if s := p.summaries.Of(r.fn); len(s.Gives) < maxGives {
@@ -95,6 +96,28 @@ func (p *Package) follow(site *effect.Site[Fate], made ssa.Value) {
 		}
 	}
 	p.unordered = append(p.unordered, site)
+}
+
+// mannerOf says how an instruction in a loop over a map adds to its list.
+func (p *Package) mannerOf(adds ssa.Instruction) (fate Fate) {
+	fate.Filtered = slices.ContainsFunc(p.conds.Tests(adds), func(test ir.Branch) bool {
+		more, isHeader := test.Cond.(*ssa.Extract)
+		if isHeader {
+			_, isHeader = more.Tuple.(*ssa.Next)
+		}
+		return !isHeader && p.flow.Reaches(adds, test.If) && p.conds.Classify(test).Pred != pathcond.Iterating
+	})
+	if call, ok := adds.(*ssa.Call); ok && library.CallsBuiltin(call, "append") {
+		fate.Extends = slices.ContainsFunc(p.flow.Origins(call.Call.Args[0], "", call), func(o flow.Origin) bool { return o.FromServer() || o.Param() != nil })
+	}
+	return fate
+}
+
+// comparesInAnyOrder reports whether the package has a comparison that sorts first, which may guard its status.
+func (p *Package) comparesInAnyOrder() bool {
+	return slices.ContainsFunc(p.flow.Functions, func(fn *ssa.Function) bool {
+		return slices.ContainsFunc(p.flow.Calls(fn), func(site ssa.CallInstruction) bool { return library.IgnoresOrder(site.Common()) })
+	})
 }
 
 // maxGives is how many causes of disorder in one function other packages learn of.

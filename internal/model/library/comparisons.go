@@ -95,6 +95,11 @@ func Ignored(option *ssa.CallCommon) ([]string, bool) {
 	return ignored, true
 }
 
+// IgnoresOrder reports whether a call makes the go-cmp option that sorts lists before they are compared.
+func IgnoresOrder(option *ssa.CallCommon) bool {
+	return CalleeName(option) == goCmp+"/cmpopts.SortSlices"
+}
+
 // inspected gives the one part of its object that a function looks at.
 var inspected = map[string]Slot{
 	ControllerUtil + ".AddFinalizer":           {0, finalizers},

@@ -45,3 +45,11 @@ func ForAJob(w *api.Widget) *batchv1.Job {
 	args := slices.Collect(maps.Keys(w.Spec.Selector)) // strict "an object that holds it"
 	return &batchv1.Job{Spec: batchv1.JobSpec{Template: corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Args: args}}}}}}
 }
+
+func AddsWhatIsMissing(d *appsv1.Deployment, wanted map[string]corev1.Volume, present map[string]bool) {
+	for name, volume := range wanted {
+		if !present[name] {
+			d.Spec.Template.Spec.Volumes = append(d.Spec.Template.Spec.Volumes, volume) // strict "map order"
+		}
+	}
+}

@@ -99,7 +99,7 @@ func TestAWriteThatARestoreUndidIsMadeAgain(t *testing.T) {
 	var subjects []subject
 	now := time.Now()
 	for _, typed := range []bool{false, true} {
-		for _, cause := range []string{"the cache goes back", "the generation goes back", "the cache stays behind"} {
+		for _, cause := range []string{"the cache goes back", "the generation goes back", "the cache stays behind", "the undone writes cancel out"} {
 			r, writer := newRig(t, typed), widgetstatus.NewWriter(manager, widgetstatus.WithClock(func() time.Time { return now }))
 			subjects = append(subjects, subject{r, writer, r.reconcile(writer, r.widget(), phase("A")), cause})
 		}
@@ -110,7 +110,12 @@ func TestAWriteThatARestoreUndidIsMadeAgain(t *testing.T) {
 			s.editSpec(s.widget)
 		}
 		s.reconcile(s.writer, s.live(s.widget), phase("B"))
-		if s.cause != "the cache stays behind" {
+		switch s.cause {
+		case "the cache stays behind":
+		case "the undone writes cancel out":
+			s.reconcile(s.writer, s.live(s.widget), phase("A"))
+			s.reconcile(s.writer, s.live(s.widget), phase("A"))
+		default:
 			s.reconcile(s.writer, s.live(s.widget), phase("B"))
 		}
 	}
@@ -127,10 +132,12 @@ func TestAWriteThatARestoreUndidIsMadeAgain(t *testing.T) {
 			now = start.Add(time.Minute)
 		}
 		// Begin may catch the first copy up with a status that is no more.
-		if err := s.apply(s.writer, begin(s.writer, s.live(s.widget), phase("B"))); err != nil {
+		written := begin(s.writer, s.live(s.widget), phase("B"))
+		if err := s.apply(s.writer, written); err != nil {
 			wantConflict(t, err)
-			s.reconcile(s.writer, s.live(s.widget), phase("B"))
+			written = s.reconcile(s.writer, s.live(s.widget), phase("B"))
 		}
+		wantEqual(t, "the copy's version when "+s.cause, written.ResourceVersion, s.live(s.widget).ResourceVersion)
 		wantEqual(t, "the phase when "+s.cause, s.live(s.widget).Status.Phase, "B")
 		s.requests()
 		s.reconcile(s.writer, s.live(s.widget), phase("B"))

@@ -128,7 +128,7 @@ func (c *code) mayEdit(pos token.Pos) error {
 	case c.Text[file] == nil:
 		return errors.New("its file goes through cgo; edit it by hand")
 	case !c.asked:
-		return errors.New("its package is not among those named; run statusvet on ./...")
+		return errors.New("its package is not among those named; run statusvet on the whole module")
 	case c.settings.Excludes(file):
 		return errors.New(settings.FileName + " excludes its file")
 	}

@@ -77,7 +77,7 @@ func (m *Migrator) Offer(result *analyze.Result, analyse Analysis) error {
 	}()
 	mod := newModule(packages, units, result.Packages)
 	for _, c := range mod.codes {
-		result.AddText(c.Source.Text)
+		result.AddText(c.Text)
 	}
 	// One that the patterns do not reach may be another operator's.
 	generated.quiet = slices.DeleteFunc(generated.quiet, func(p *load.Package) bool {

@@ -67,7 +67,9 @@ func (a *application[T, S]) wrote(p *plan, answer *T, narrow bool) error {
 		}
 		r.writtenFor, r.patchOnly = max(r.writtenFor, a.note.specGeneration), a.patchOnly
 	})
-	if alone && a.meta.ResourceVersion == before.version { // so obj's spec and metadata are those of the new version too
+	// After a restore of etcd, Begin may have given obj a version that is no more.
+	undone := version.Older(before.version, a.note.version) && a.meta.ResourceVersion == a.note.version && a.note.digest == before.digest
+	if alone && (a.meta.ResourceVersion == before.version || undone) { // so obj's spec and metadata are those of the new version too
 		a.meta.ResourceVersion = a.locked.version
 		if a.meta.ManagedFields != nil {
 			a.meta.ManagedFields = a.kind.Meta(answer).ManagedFields

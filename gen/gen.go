@@ -7,6 +7,7 @@
 package gen
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -98,6 +99,9 @@ func (cfg Config) generate(out string) (map[string][]byte, error) {
 		return nil, err
 	}
 	r.Command = cfg.command(out, r)
+	if cfg.Check {
+		r.Command = cmp.Or(record.Read(out).Command, r.Command) // other flags may give the same code
+	}
 	files[record.File] = r.Source()
 	if cfg.Check {
 		output.AllowVacant(out, files)

@@ -27,6 +27,7 @@ type begin struct {
 	guard       string          // a condition to put around it
 	returns     *ast.ReturnStmt // if the read is all of this statement, which is then taken apart
 	hoistBefore ast.Stmt        // if the read is a copy that is in no variable yet: where to declare one
+	inUpdate    bool            // that copy is made in an update, whose own edit names the variable
 }
 
 func (b begin) edits(writer string) []edit.Edit {
@@ -47,7 +48,11 @@ func (b begin) edits(writer string) []edit.Edit {
 	case b.returns != nil:
 		return []edit.Edit{b.replace(b.returns.Pos(), b.returns.End(), fmt.Sprintf("if err := %s; err != nil {\nreturn err\n}\n%s\nreturn nil", b.text(read), lines))}
 	case b.hoistBefore != nil:
-		return []edit.Edit{b.insert(b.hoistBefore.Pos(), fmt.Sprintf("%s := %s\n%s\n", object, b.text(read), lines)), b.replace(read.Pos(), read.End(), object)}
+		declare := b.insert(b.hoistBefore.Pos(), fmt.Sprintf("%s := %s\n%s\n", object, b.text(read), lines))
+		if b.inUpdate {
+			return []edit.Edit{declare}
+		}
+		return []edit.Edit{declare, b.replace(read.Pos(), read.End(), object)}
 	}
 	return []edit.Edit{b.linesAfter(b.after, lines)}
 }

@@ -138,6 +138,9 @@ func (g *Migrator) plan(u *unit, isReported func(*statusWrite) bool) (fix *edit.
 		return nil, nil, err
 	}
 	for _, b := range begins {
+		for _, update := range updates {
+			update.takeOver(&b)
+		}
 		fix.Add(b.edits(writerAt(b.site))...)
 	}
 	for _, update := range updates {

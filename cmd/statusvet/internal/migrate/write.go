@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -27,6 +28,17 @@ type update struct {
 
 	// If the code has both the answer and what it sent, a copy is applied. It is declared before this.
 	copyBefore ast.Stmt
+	// object is the text of what it sends.
+	object string
+}
+
+// takeOver has u name the variable of a Begin, if the copy for that is made in what u sends:
+//
+//	c.UpdateStatus(ctx, withPhase(w.DeepCopy()), opts)
+func (u *update) takeOver(b *begin) {
+	if sent := u.call.Args[objectIndex]; b.hoistBefore != nil && b.code == u.code && sent.Pos() <= b.node().Pos() && b.node().End() <= sent.End() {
+		u.object, b.inUpdate = strings.Replace(u.object, b.text(b.node()), b.object, 1), true
+	}
 }
 
 // In every form of update, the object follows the context.
@@ -48,6 +60,7 @@ func (w *statusWrite) asUpdate(to *writer) (*update, error) {
 	if pointee(u.Info.TypeOf(u.call.Args[objectIndex])) == nil {
 		return nil, errors.New("this write serves any kind, and a writer serves one; call each kind's Begin and Apply in the callers, or use statusgen -quiet")
 	}
+	u.object = u.text(u.call.Args[objectIndex])
 	for _, option := range u.call.Args[objectIndex+1:] {
 		if u.call.Ellipsis.IsValid() || !u.takeOption(option) {
 			return nil, errors.New("the write has options, and Apply takes none; drop them if they can go")
@@ -176,12 +189,12 @@ func (u *update) fits(to *writer) error {
 // object, for which the applied one stands in: Apply brings it up to date.
 func (u *update) edits(writer string) []edit.Edit {
 	sent := u.call.Args[objectIndex]
-	object := u.text(sent)
+	object := u.object
 	var edits []edit.Edit
 	if u.copyBefore != nil {
 		original := object
 		if address, ok := sent.(*ast.UnaryExpr); ok && address.Op == token.AND {
-			original = u.text(address.X)
+			original = strings.TrimPrefix(object, "&")
 		}
 		object = u.localName("applied")
 		edits = append(edits, u.insert(u.copyBefore.Pos(), fmt.Sprintf("%s := %s.DeepCopy()\n", object, original)))

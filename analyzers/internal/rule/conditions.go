@@ -15,9 +15,11 @@ import (
 // many ways lead to it. It is at the hazard, or at the first call of it if that is
 // in another package. The message that judge gives starts with a verb, or is empty.
 func (p *Pass) CheckHazards(traits condition.Trait, judge func(condition.Use) Finding) {
-	for _, use := range p.Conditions.All() {
-		if use.Is(traits) && slices.Contains(use.Ignored, p.name) {
-			p.Suppressed(ir.Pos(use.Entry()))
+	for _, fn := range p.Flow.Declared() {
+		for _, use := range p.Conditions.Uses(fn) {
+			if use.Is(traits) && slices.Contains(use.Ignored, p.name) {
+				p.Suppressed(ir.Pos(use.Entry()))
+			}
 		}
 	}
 	best := map[ir.Line]Finding{}

@@ -83,7 +83,8 @@ func TestSolveReportsWhatDoesNotSettle(t *testing.T) {
 func TestSolveReportsASummaryThatMultiplies(t *testing.T) {
 	p := irtest.Build(t, `func f() { f() }`)
 	summaries := ir.NewSummaries(irtest.NoImports[int])
-	summaries.Solve(p, p.Declared()[:1], ir.Problem[int]{
+	f := slices.DeleteFunc(slices.Clone(p.Declared()), func(fn *ssa.Function) bool { return fn.Name() != "f" })
+	summaries.Solve(p, f, ir.Problem[int]{
 		Needs:     p.DeclaredCallees,
 		Summarize: func(fn *ssa.Function) *int { return new(10**summaries.Of(fn) + 1) },
 		Claims: func(n *int) (claims []string) {
@@ -93,7 +94,7 @@ func TestSolveReportsASummaryThatMultiplies(t *testing.T) {
 			return claims
 		},
 	})
-	if kept := *summaries.Of(p.Declared()[0]); len(p.Exhausted) != 1 || kept != 0 {
+	if kept := *summaries.Of(f[0]); len(p.Exhausted) != 1 || kept != 0 {
 		t.Errorf("the solver gave up on %v, and kept %d claims", p.Exhausted, kept)
 	}
 }

@@ -64,7 +64,7 @@ const useData = "which the server never returns, so every pass writes; use Data"
 // checkMutatedSecret reports a mutate function that fills a field which is always read back empty.
 func (c *checker) checkMutatedSecret(edit object.Edit) {
 	if library.IsWriteOnly(object.KindName(edit.Kind), string(edit.Path)) && !c.Effects.IsGuarded(edit) && !edit.OwnGuard && len(c.Conds.Conditions(edit)) == 0 &&
-		slices.ContainsFunc(c.Flow.Assigned(edit.Store, ""), func(o flow.Origin) bool { return !o.IsZero() }) && !c.secrets[edit.Store.At.Parent()] {
+		slices.ContainsFunc(c.Flow.Assigned(edit.Store, ""), func(o flow.Origin) bool { return !o.IsZero() && !o.FromServer() }) && !c.secrets[edit.Store.At.Parent()] {
 		c.secrets[edit.Store.At.Parent()] = true
 		c.Reportf(ir.Pos(edit.Store.At), "the mutate function sets the StringData of %s, %s", c.StoreName(edit.Store), useData)
 	}

@@ -23,6 +23,8 @@ func (c *checker) checkMapOrder() {
 			name = "the result of " + c.SiteName(call, site.Via)
 		} else if call != nil && library.CallsBuiltin(call, "append") {
 			name = rule.Name(c.ArgExpr(call, call.Common().Args[0]), name)
+		} else if call != nil && library.BufferWritten(call.Common()) != nil {
+			name = "the buffer"
 		}
 		harm := "so an object that holds it looks changed on most passes"
 		switch {

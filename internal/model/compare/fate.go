@@ -76,8 +76,19 @@ func (p *Package) carriers(s *spread, use ssa.Instruction, v ssa.Value) []ssa.Va
 		if element, ok := use.Addr.(*ssa.IndexAddr); ok {
 			return []ssa.Value{element.X}
 		}
-		s.Fate = s.with(p.fateIn(use))
+		if _, digest := v.Type().Underlying().(*types.Array); digest {
+			return append(p.flow.Readers(use), use.Addr) // it is sliced in place
+		}
+		s.Fate = s.with(p.fateIn(use, use.Addr, v))
 		return p.flow.Readers(use)
+	case *ssa.MapUpdate:
+		if use.Value != v {
+			return nil
+		}
+		if held, ok := use.Map.(*ssa.UnOp); ok {
+			s.Fate = s.with(p.fateIn(use, held.X, v))
+		}
+		return []ssa.Value{use.Map}
 	case *ssa.BinOp:
 		if use.Op == token.ADD {
 			return []ssa.Value{use}
@@ -96,8 +107,8 @@ func (p *Package) carriers(s *spread, use ssa.Instruction, v ssa.Value) []ssa.Va
 // accumulatedAfter returns what a loop over a list appends to others, in the same order.
 func (p *Package) accumulatedAfter(element *ssa.IndexAddr) (lists []ssa.Value) {
 	for _, site := range p.flow.Calls(element.Parent()) {
-		if call, ok := site.(*ssa.Call); ok && library.CallsBuiltin(call, "append") && p.flow.Dominates(element, call) && p.flow.Reaches(call, element) && p.outlives(call, call.Call.Args[0], element.Block()) {
-			lists = append(lists, call)
+		if made, sofar := addition(site); made != nil && p.flow.Dominates(element, site) && p.flow.Reaches(site, element) && p.outlives(site, sofar, element.Block()) {
+			lists = append(lists, made)
 		}
 	}
 	return lists
@@ -113,7 +124,10 @@ func (p *Package) passed(s *spread, site *ssa.Call, v ssa.Value) (carriers []ssa
 	if callee := library.Callee(&site.Call); callee != nil && callee.Signature().Recv() != nil && library.IsPodPart(callee.Signature().Recv().Type()) {
 		s.Stored, s.Template = true, s.Template || p.isForWorkload(site)
 	}
-	if library.CallsBuiltin(site, "append") || library.KeepsOrder(&site.Call) {
+	if made, _ := addition(site); made != nil {
+		return []ssa.Value{made}
+	}
+	if library.KeepsOrder(&site.Call) {
 		return []ssa.Value{site}
 	}
 	for _, call := range p.flow.Callees(site) {
@@ -147,20 +161,21 @@ func (p *Package) sortsAny(fn *ssa.Function, t types.Type) bool {
 	})
 }
 
-// fateIn returns the fate of what a store puts in a field.
-func (p *Package) fateIn(store *ssa.Store) (fate Fate) {
-	field, ok := store.Addr.(*ssa.FieldAddr)
+// fateIn returns the fate of a value that is put in a field, or in the map that it holds.
+func (p *Package) fateIn(store ssa.Instruction, address, v ssa.Value) (fate Fate) {
+	field, ok := address.(*ssa.FieldAddr)
 	if !ok || library.Method(field.X.Type(), "DeepCopyInto") == nil && library.Method(field.X.Type(), "DeepCopy") == nil ||
 		library.IsType(field.X.Type(), library.MetaV1, "ListOptions") || library.Method(field.X.Type(), "GetContinue") != nil {
 		return fate
 	}
-	place := p.flow.PlaceAt(store.Addr, "*")
+	place := p.flow.PlaceAt(address, "*")
+	outer, inTemplate := field.X.(*ssa.FieldAddr)
 	fate.Stored = true
-	fate.Template = library.IsPodPart(field.X.Type()) && p.isForWorkload(store)
-	fate.Status = condition.Of(field.X.Type()) != nil || slices.ContainsFunc(p.flow.Trace(store.Addr, "", store), func(o flow.Origin) bool { return o.Path.Within(flow.Status) })
+	fate.Template = (library.IsPodPart(field.X.Type()) || inTemplate && library.IsPodTemplate(outer.X.Type())) && p.isForWorkload(store)
+	fate.Status = condition.Of(field.X.Type()) != nil || slices.ContainsFunc(p.flow.Trace(address, "", store), func(o flow.Origin) bool { return o.Path.Within(flow.Status) })
 	fate.Sorted = p.flow.OnSomePath(store, func(at ssa.Instruction) bool {
-		return p.sortsAny(at.Parent(), store.Val.Type()) || slices.ContainsFunc(p.flow.DeclaredCallees(at.Parent()), func(callee *ssa.Function) bool {
-			return !library.IsString(store.Val.Type()) && !isTexts(store.Val.Type()) && p.sortsAny(callee, store.Val.Type())
+		return p.sortsAny(at.Parent(), v.Type()) || slices.ContainsFunc(p.flow.DeclaredCallees(at.Parent()), func(callee *ssa.Function) bool {
+			return !library.IsString(v.Type()) && !isTexts(v.Type()) && p.sortsAny(callee, v.Type())
 		})
 	})
 	if slices.ContainsFunc(p.mutations, func(edit object.Edit) bool { return edit.Store.At == store }) {

@@ -27,8 +27,10 @@ func (p *Package) Unordered() []*effect.Site[Fate] { return p.unordered }
 
 func (p *Package) findUnordered() {
 	for _, fn := range p.flow.Functions {
+		seen := map[ssa.Value]bool{} // a buffer takes many writes
 		for instr := range ir.Instructions(fn) {
-			if made := p.madeInMapOrder(instr); made != nil {
+			if made := p.madeInMapOrder(instr); made != nil && !seen[made] {
+				seen[made] = true
 				p.follow(&effect.Site[Fate]{At: instr, Where: p.flow.Where(ir.Pos(instr))}, made, p.mannerOf(instr))
 			}
 		}
@@ -131,9 +133,7 @@ func (p *Package) madeInMapOrder(instr ssa.Instruction) ssa.Value {
 		if library.ListsMap(&instr.Call) {
 			return instr
 		}
-		if library.CallsBuiltin(instr, "append") {
-			made, sofar = instr, instr.Call.Args[0]
-		}
+		made, sofar = addition(instr)
 	case *ssa.BinOp:
 		if _, grows := instr.X.(*ssa.Phi); grows && instr.Op == token.ADD && library.IsString(instr.Type()) {
 			made, sofar = instr, instr.X
@@ -162,6 +162,15 @@ func (p *Package) madeInMapOrder(instr ssa.Instruction) ssa.Value {
 		}
 	}
 	return nil
+}
+
+// addition returns what a call makes by adding to a list or a buffer, and what it adds to.
+func addition(site ssa.CallInstruction) (made, sofar ssa.Value) {
+	if call, ok := site.(*ssa.Call); ok && library.CallsBuiltin(call, "append") {
+		return call, call.Call.Args[0]
+	}
+	buffer := library.BufferWritten(site.Common())
+	return buffer, buffer
 }
 
 func isNext(instr ssa.Instruction) bool {

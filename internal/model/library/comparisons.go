@@ -207,7 +207,29 @@ func ListsMap(call *ssa.CallCommon) bool {
 	}
 }
 
-// KeepsOrder reports whether a call's result lists what it is given, in the same order.
+var orderKeepers = []string{
+	"slices.AppendSeq", "slices.Clone", "slices.Collect", "slices.Concat",
+	"strings.Join", "strings.TrimSpace", "strings.TrimSuffix", "fmt.Sprint", "fmt.Sprintf", "strconv.FormatUint",
+	"crypto/md5.Sum", "crypto/sha1.Sum", "crypto/sha256.Sum256", "encoding/hex.EncodeToString", "encoding/base64.Encoding.EncodeToString",
+}
+
+// KeepsOrder reports whether a call's result depends on the order of what it is given.
 func KeepsOrder(call *ssa.CallCommon) bool {
-	return slices.Contains([]string{"slices.AppendSeq", "slices.Clone", "slices.Collect", "slices.Concat", "strings.Join", "strings.TrimSuffix", "fmt.Sprintf"}, CalleeName(call))
+	return slices.Contains(orderKeepers, CalleeName(call)) || bufferOf(call, "String", "Bytes", "Sum") != nil
+}
+
+// BufferWritten returns the strings.Builder, bytes.Buffer or hash that a call adds to, or nil.
+func BufferWritten(call *ssa.CallCommon) ssa.Value { return bufferOf(call, "Write", "Fprint") }
+
+// bufferOf returns the first argument if it is such a buffer, and the callee's name has one of the prefixes.
+func bufferOf(call *ssa.CallCommon, prefixes ...string) ssa.Value {
+	callee, args := Callee(call), Args(call)
+	if callee == nil || len(args) == 0 || !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(callee.Name(), prefix) }) {
+		return nil
+	}
+	buffer := Unwrap(args[0])
+	if t := buffer.Type(); IsType(t, "strings", "Builder") || IsType(t, "bytes", "Buffer") || IsType(t, "hash", "Hash", "Hash32", "Hash64") {
+		return buffer
+	}
+	return nil
 }

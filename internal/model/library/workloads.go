@@ -22,6 +22,9 @@ func IsPodPart(t types.Type) bool {
 		IsType(t, "k8s.io/client-go/applyconfigurations/core/v1", "PodSpecApplyConfiguration", "ContainerApplyConfiguration", "EnvVarApplyConfiguration")
 }
 
+// IsPodTemplate reports whether t is the template of a workload's pods.
+func IsPodTemplate(t types.Type) bool { return IsType(t, builtInAPI+"core/v1", "PodTemplateSpec") }
+
 // IsWriteOnly reports whether the server takes a part of a kind and never returns it.
 func IsWriteOnly(kind, path string) bool {
 	return kind == builtInAPI+"core/v1.Secret" && strings.HasPrefix(path, "*.StringData")

@@ -56,3 +56,12 @@ func Derivative(ctx context.Context, c client.Client, key client.ObjectKey) bool
 	return equality.Semantic.DeepDerivative(plain, live.Spec.Template.Spec.Containers) &&
 		equality.Semantic.DeepDerivative(probed, live.Spec.Template.Spec.Containers) // want "probed lacks TimeoutSeconds"
 }
+
+func CopiedFromAStoredSecret(ctx context.Context, c client.Client, s *corev1.Secret, key client.ObjectKey) {
+	source := &corev1.Secret{}
+	_ = c.Get(ctx, key, source)
+	_, _ = controllerutil.CreateOrUpdate(ctx, c, s, func() error {
+		s.Data, s.StringData = source.Data, source.StringData
+		return nil
+	})
+}

@@ -1,8 +1,12 @@
 package deadguard
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -51,5 +55,43 @@ func AddsWhatIsMissing(d *appsv1.Deployment, wanted map[string]corev1.Volume, pr
 		if !present[name] {
 			d.Spec.Template.Spec.Volumes = append(d.Spec.Template.Spec.Volumes, volume) // strict "map order"
 		}
+	}
+}
+
+func AsChecksum(d *appsv1.Deployment, w *api.Widget) {
+	sum := sha256.New()
+	for name, value := range w.Spec.Selector {
+		sum.Write([]byte(name)) // want "the buffer is filled in map order, so the pod template changes"
+		sum.Write([]byte(value))
+	}
+	d.Spec.Template.Annotations["checksum"] = hex.EncodeToString(sum.Sum(nil))
+}
+
+func render(w *api.Widget) string {
+	var text strings.Builder
+	for name, value := range w.Spec.Selector {
+		fmt.Fprintf(&text, "%s = %s\n", name, value) // want "the pods roll"
+	}
+	return text.String()
+}
+
+func AsChecksumOfText(d *appsv1.Deployment, w *api.Widget) {
+	sum := sha256.Sum256([]byte(render(w)))
+	d.Spec.Template.Annotations = map[string]string{"checksum": hex.EncodeToString(sum[:])}
+}
+
+func ChecksumInOrder(d *appsv1.Deployment, w *api.Widget) {
+	sum := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(w.Spec.Selector)) {
+		sum.Write([]byte(name))
+	}
+	d.Spec.Template.Annotations["checksum"] = hex.EncodeToString(sum.Sum(nil))
+}
+
+func ChecksumForEach(d *appsv1.Deployment, w *api.Widget) {
+	for name, value := range w.Spec.Selector {
+		sum := sha256.New()
+		sum.Write([]byte(value))
+		d.Spec.Template.Annotations[name] = hex.EncodeToString(sum.Sum(nil))
 	}
 }

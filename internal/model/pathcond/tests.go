@@ -118,6 +118,30 @@ func (p *Package) avoids(outcome edge, way func(edge) bool) bool {
 	return false
 }
 
+// Escapes reports whether the code that only an outcome runs can leave the way to
+// target, other than by failing or after an instruction that stops it.
+func (p *Package) Escapes(outcome ir.Branch, target ssa.Instruction, stops func(ssa.Instruction) bool) bool {
+	start, way := outcome.Taken(), p.wayTo(target)
+	seen := map[*ssa.BasicBlock]bool{start: true}
+	for pending := []*ssa.BasicBlock{start}; len(pending) > 0; pending = pending[1:] {
+		block := pending[0]
+		if slices.ContainsFunc(block.Instrs, stops) || p.fails(block) {
+			continue
+		}
+		if len(block.Succs) == 0 {
+			return true
+		}
+		for i, next := range block.Succs {
+			rejoins := !start.Dominates(next) && way(edge{block, next})
+			if !seen[next] && !rejoins && (len(block.Succs) != 2 || !failure(ir.BranchTo(block, i))) {
+				seen[next] = true
+				pending = append(pending, next)
+			}
+		}
+	}
+	return false
+}
+
 // fails reports whether a block ends by returning an error.
 func (p *Package) fails(block *ssa.BasicBlock) bool {
 	ret, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return)

@@ -66,3 +66,26 @@ func withImage(w *api.Widget, image string) *api.Widget {
 	w.Spec.Image = image
 	return w
 }
+
+type starting struct {
+	client.Client
+	migrated map[string]bool
+}
+
+func (r *starting) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	if w.Status.Phase == "Pending" {
+		w.Status.Phase = "Starting"
+		if err := r.Status().Update(ctx, w); err != nil {
+			return reconcile.Result{}, err
+		}
+		if r.migrated[w.Status.Phase] {
+			return reconcile.Result{Requeue: true}, nil
+		}
+	}
+	w.Status.Phase = "Running"
+	return reconcile.Result{}, r.Status().Update(ctx, w) // want "on every pass"
+}

@@ -2,6 +2,7 @@
 package unlockedpatch
 
 import (
+	_ "embed"
 	"fmt"
 	"go/ast"
 	"go/types"
@@ -16,8 +17,6 @@ import (
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 )
-
-import _ "embed"
 
 //go:embed doc.md
 var doc string
@@ -34,13 +33,17 @@ func run(pass *rule.Pass) {
 		if !p.Unlocked || p.Changed == "" {
 			return rule.Fine
 		}
-		return rule.FaultyUnless(p.List == effect.Conditions && len(setters[p.Kind]) < 2)
+		return rule.FaultyUnless(isOnlyRefused(p) || p.List == effect.Conditions && len(setters[p.Kind]) < 2)
 	}
 	rule.Check[effect.Patch]{
 		Judge: judge,
 		Describe: func(site *effect.Site[effect.Patch], p effect.Patch) string {
-			return fmt.Sprintf("%s replaces all %s, changed at %s, with no lock, so it undoes others' recent changes; use MergeFromWithOptimisticLock",
-				pass.SiteName(site.Call(), site.Via), p.List, p.Changed)
+			harm := "undoes others' recent changes"
+			if isOnlyRefused(p) {
+				harm = "is invalid if another has just gone"
+			}
+			return fmt.Sprintf("%s replaces all %s, changed at %s, with no lock, so it %s; use MergeFromWithOptimisticLock",
+				pass.SiteName(site.Call(), site.Via), p.List, p.Changed, harm)
 		},
 		// A base that serves several patches puts one change in all of them.
 		Group: func(site *effect.Site[effect.Patch], p effect.Patch) (string, int) {
@@ -49,6 +52,9 @@ func run(pass *rule.Pass) {
 		Fix: func(site *effect.Site[effect.Patch]) *analysis.SuggestedFix { return addLock(pass, site.Call()) },
 	}.Run(pass, pass.Effects.Patches())
 }
+
+// isOnlyRefused reports whether a stale list can undo nothing: a deleted object takes no new finalizers.
+func isOnlyRefused(p effect.Patch) bool { return p.List == effect.Finalizers && p.Deleting }
 
 // conditionSetters returns, for each kind, the controllers that write its conditions.
 func conditionSetters(pass *rule.Pass) map[string][]string {

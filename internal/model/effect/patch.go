@@ -12,6 +12,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 	"github.com/statuskit/statuskit/internal/model/object"
+	"github.com/statuskit/statuskit/internal/model/pathcond"
 )
 
 // A Patch is a merge patch with no optimistic lock, in which a list has changed.
@@ -26,6 +27,8 @@ type Patch struct {
 	Unlocked bool
 	// Object and Base point to the two sides, if callers supply them.
 	Lock, Object, Base *Slot
+	// Deleting means that it is sent for an object that is being deleted.
+	Deleting bool
 	// Reconciled means that the root is one that a controller runs over and over.
 	Reconciled bool
 }
@@ -92,6 +95,7 @@ func (p patches) sites(call ssa.CallInstruction) []*Site[Patch] {
 
 // examine adds what one function shows of a patch. A ref has no Value if the function does not supply it.
 func (p patches) examine(e Patch, lock, sent, base flow.Ref, at ssa.Instruction) []Patch {
+	e.Deleting = e.Deleting || p.conds.Implies(at, pathcond.Deleting)
 	if lock.Value != nil {
 		e.Lock = nil
 		for _, o := range p.flow.Origins(lock.Value, lock.Path, at) {
@@ -202,7 +206,7 @@ func (p patches) arrive(e Patch, root *ssa.Function) Patch {
 }
 
 func (patches) key(e Patch) string {
-	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Reconciled)
+	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Deleting, e.Reconciled)
 }
 
 func (patches) cite(e, nearer Patch) Patch {

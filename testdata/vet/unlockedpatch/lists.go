@@ -104,3 +104,12 @@ func listOfAnotherObject(ctx context.Context, c client.Client, w, other *api.Wid
 	w.Spec.Image = "app:2"
 	return c.Patch(ctx, w, client.MergeFrom(base))
 }
+
+func releaseDeleted(ctx context.Context, c client.Client, w *api.Widget) error {
+	if w.DeletionTimestamp.IsZero() {
+		return nil
+	}
+	patch := client.MergeFrom(w.DeepCopy())
+	controllerutil.RemoveFinalizer(w, hold)
+	return c.Patch(ctx, w, patch) // strict "is invalid if another has just gone"
+}

@@ -92,3 +92,29 @@ func TestRecursionThroughAnInterfaceMakesUpNoPaths(t *testing.T) {
 		t.Errorf("it stores to %d paths, such as %v; want %v", len(got), got[:min(len(got), 8)], want)
 	}
 }
+
+// Decoded JSON nests without end, and with no field on the way.
+func TestRewritingDecodedJSONEnds(t *testing.T) {
+	p := build(t, `
+func expand(words map[string]any, value any) any {
+	switch value := value.(type) {
+	case string:
+		return words[value]
+	case []any:
+		for i := range value {
+			value[i] = expand(words, value[i])
+		}
+		return value
+	case map[string]any:
+		for key, item := range value {
+			value[key] = expand(words, item)
+		}
+		return value
+	}
+	return value
+}`)
+	p.Export(p.Functions[0])
+	if len(p.Exhausted) > 0 {
+		t.Errorf("the budget ran out in %v", p.Exhausted)
+	}
+}

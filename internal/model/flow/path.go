@@ -71,14 +71,15 @@ func (p Path) Indirect() bool { return strings.ContainsAny(string(p), "*[") }
 // one, follows a pointer, slice or map out of it.
 func (p Path) leavesLiteral() bool { return Path(strings.TrimPrefix(string(p), "*")).Indirect() }
 
-// Recursive reports whether the path selects one field more often than any
-// path does that does not wind through a recursive type.
+// Recursive reports whether the path takes one step more often than any path does
+// that does not wind through a recursive type, such as a tree or a map[string]any.
 func (p Path) Recursive() bool {
-	if strings.Count(string(p), ".") <= 2*maxNesting {
+	const mostRepeats, mostPointers = 2 * maxNesting, 6 * maxNesting
+	if p.Len() <= mostRepeats {
 		return false
 	}
 	for step := range p.Steps() {
-		if step[0] == '.' && strings.Count(string(p), string(step)) > 2*maxNesting {
+		if count := strings.Count(string(p), string(step)); count > mostPointers || step != "*" && count > mostRepeats {
 			return true
 		}
 	}

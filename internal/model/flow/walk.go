@@ -105,7 +105,7 @@ func (w *walk) follow(v ssa.Value, path Path, at ssa.Instruction, t trail) {
 	for held, ok := w.p.held(ref); ok; held, ok = w.p.held(ref) {
 		ref = w.p.resolve(held)
 	}
-	if strings.Count(string(ref.Path), ".") >= maxNesting && ref.Path.ExceedsDepth(ref.Value.Type()) {
+	if ref.Path.Recursive() || strings.Count(string(ref.Path), ".") >= maxNesting && ref.Path.ExceedsDepth(ref.Value.Type()) {
 		w.emit(Origin{Kind: Unknown, Value: ref.Value}, t)
 		return
 	}
@@ -238,6 +238,9 @@ func (w *walk) followDefinition(v ssa.Value, path Path, t trail) {
 	case *ssa.Alloc:
 		origin.Kind = Built
 		if rest, ok := path.Cut("[]"); ok {
+			if backsEmptySlice(v) {
+				return
+			}
 			origin.Path = "*" + rest
 		}
 		if w.p.isObject(v.Type()) {
@@ -271,6 +274,23 @@ func (w *walk) followDefinition(v ssa.Value, path Path, t trail) {
 			w.intoOperand(*operand, "", definition, t)
 		}
 	}
+}
+
+// backsEmptySlice reports whether an array is that of "[]T{}" or of "make([]T, 0, 4)".
+func backsEmptySlice(array *ssa.Alloc) bool {
+	if t, ok := array.Type().(*types.Pointer).Elem().(*types.Array); ok && t.Len() == 0 {
+		return true
+	}
+	users := *array.Referrers()
+	if len(users) != 1 {
+		return false
+	}
+	slice, ok := users[0].(*ssa.Slice)
+	if !ok {
+		return false
+	}
+	length, ok := slice.High.(*ssa.Const)
+	return ok && length.Int64() == 0
 }
 
 // intoOperand goes on with something that the value was computed from.
@@ -314,6 +334,10 @@ func (w *walk) followClosureParameter(param *ssa.Parameter, path Path, t trail) 
 func (w *walk) emit(origin Origin, t trail) {
 	// What is left zero has nothing to follow a pointer or an index to.
 	if origin.Kind == Constant && origin.Path.Indirect() || origin.Kind == Built && origin.Path.leavesLiteral() {
+		return
+	}
+	// Nor has a number or a text any parts. It is asked for them when it is in a list of mixed types.
+	if origin.Kind == Constant && origin.Path != "" && origin.Literal != "nil" {
 		return
 	}
 	if t.private && origin.Kind == Cache {

@@ -189,7 +189,7 @@ func (t *terminals) include(pass *rule.Pass, raise condition.Use, name string) b
 func phasesSetWith(pass *rule.Pass, raise condition.Use) []flow.Origin {
 	var values []flow.Origin
 	for _, store := range pass.Flow.Stores(raise.At.Parent()) {
-		if isPhase(store.Place) && pass.Flow.Together(store.At, raise.At) {
+		if isPhase(store.Place) && (store.Direct() || store.Certain) && pass.Flow.Together(store.At, raise.At) {
 			values = append(values, pass.Flow.Assigned(store, "")...)
 		}
 	}

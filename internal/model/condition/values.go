@@ -137,8 +137,8 @@ func printsBool(o flow.Origin) bool {
 }
 
 // isPartial reports whether a text may have other values than its origins show.
-// They leave out what a function returns along with an error, and what a library
-// fills a variable with, as errors.As does.
+// They leave out what a function returns along with an error, what a library fills
+// a variable with, as errors.As does, and what the steps in a list do to a shared struct.
 func isPartial(o flow.Origin) bool {
 	switch v := o.Value.(type) {
 	case *ssa.Call:
@@ -148,7 +148,7 @@ func isPartial(o flow.Origin) bool {
 	case *ssa.Alloc:
 		return slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool {
 			_, escapes := user.(*ssa.MakeInterface)
-			return escapes && Of(v.Type()) == nil
+			return (escapes || v.Heap && strings.HasPrefix(string(o.Path), "*.")) && Of(v.Type()) == nil
 		})
 	}
 	return false
@@ -261,6 +261,16 @@ func (m *Model) kind(v ssa.Value, path flow.Path, _ ssa.Instruction) Values {
 	roots := []ssa.Value{place.Root}
 	if phi, ok := place.Root.(*ssa.Phi); ok {
 		roots = phi.Edges // a parameter that is given a default
+	}
+	// conditions := w.Status.Conditions
+	if variable, ok := place.Root.(*ssa.Alloc); ok && OfList(variable.Type().(*types.Pointer).Elem()) != nil {
+		for _, user := range *variable.Referrers() {
+			if store, ok := user.(*ssa.Store); ok && store.Addr == variable {
+				if _, copied := m.flow.PlaceOf(store.Val).Root.(*ssa.Parameter); copied {
+					return m.kind(store.Val, "", nil)
+				}
+			}
+		}
 	}
 	for _, root := range roots {
 		if param, ok := root.(*ssa.Parameter); ok {

@@ -70,7 +70,8 @@ func checkAssignment(pass *rule.Pass, m *condition.Model, store *ssa.Store) {
 	switch {
 	case !guardedBy(condition.AnyChange):
 		pass.Report(rule.Finding{Pos: store.Pos(), Strict: m.InPhase(store, m.KindOf(entry)), Message: "this sets lastTransitionTime to now " + regardless})
-	case !guardedBy(condition.StatusChanged):
+	// Code that compares the reason or message itself does not count on its callers.
+	case m.GuardOf(store) == condition.AnyChange || !guardedBy(condition.StatusChanged):
 		pass.Report(rule.Finding{Pos: store.Pos(), Strict: true, Message: "this sets lastTransitionTime to now " + onAnyChange})
 	}
 }

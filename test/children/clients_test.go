@@ -160,6 +160,18 @@ func TestADryRunIsNotRemembered(t *testing.T) {
 	r.delete(configMap, "Deleted")
 }
 
+func TestADryRunOfRecreateEndsAtTheDelete(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, modes[0])
+	r.apply(job, "Created")
+	wet := r.client
+	r.client = client.NewDryRunClient(wet)
+	r.apply(jobB, "Deleted", recreate)
+	r.stored(job, "app.image", "app:1")
+	r.client = wet
+	r.apply(jobB, "Recreated", recreate)
+}
+
 // The rights that the docs name are enough, for every sort of request.
 func TestRights(t *testing.T) {
 	t.Parallel()

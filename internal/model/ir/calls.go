@@ -175,7 +175,7 @@ func (p *Package) bodyOf(fn *types.Func) *ssa.Function {
 	return p.bodies[fn.Origin()]
 }
 
-// MethodOf returns the body of a method of v in this package, or nil. So is it if v is nil.
+// MethodOf returns the body of a method of v in this package. It is nil if there is none, or if v is nil.
 func (p *Package) MethodOf(v ssa.Value, name string) *ssa.Function {
 	if v == nil {
 		return nil
@@ -196,6 +196,10 @@ func (p *Package) resolveCall(site ssa.CallInstruction) []Call {
 	var calls []Call
 	values := p.functionValues(p.Invoked(site))
 	for _, held := range values {
+		// The functions that pass through one generic helper are not told apart.
+		if held.body != nil && held.body.Signature.Results().Len() != common.Signature().Results().Len() {
+			continue
+		}
 		call := Call{Site: site, Callee: held.declared, Body: held.body, Args: args, Callback: held.callback, oneOfMany: held.callback && len(values) > 1}
 		if held.receiver != nil {
 			call.Args = append([]ssa.Value{held.receiver}, args...)

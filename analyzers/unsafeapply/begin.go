@@ -18,7 +18,7 @@ func checkBegun(pass *rule.Pass, apply ssa.CallInstruction, object ssa.Value) {
 	if i := slices.IndexFunc(origins, func(o flow.Origin) bool {
 		return o.Kind == flow.Computed || !o.Copied && (o.Kind == flow.Unknown || o.Kind == flow.Response)
 	}); i >= 0 {
-		if origins[i].Copied { // a fault with the first release's writers, so it may be suppressed
+		if origins[i].Copied { // a fault only with an older writer, so a suppression of it still counts as used
 			pass.Suppressed(apply.Pos())
 		}
 		return

@@ -51,19 +51,25 @@ func (m managers) checkWriter(site ssa.CallInstruction) {
 	if !constant || call == nil || call.Ellipsis.IsValid() {
 		return
 	}
-	parts := []string{"the whole status"}
+	parts, exceptions := []string{"the whole status"}, []string(nil)
 	for _, option := range library.Elements(site.Common().Args[1]) {
 		made, ok := option.(*ssa.Call)
 		if !ok || library.Callee(&made.Call) == nil || library.Callee(&made.Call).Pkg() != library.Callee(site.Common()).Pkg() {
 			return
 		}
-		if library.Callee(&made.Call).Name() == "Owns" {
+		switch library.Callee(&made.Call).Name() {
+		case "Owns":
 			parts = nil
 			for _, part := range m.CallExpr(made).Args {
 				parts = append(parts, types.ExprString(part))
 			}
+		case "OwnsAllExcept":
+			for _, part := range m.CallExpr(made).Args {
+				exceptions = append(exceptions, "except "+types.ExprString(part))
+			}
 		}
 	}
+	parts = append(parts, exceptions...)
 	slices.Sort(parts)
 	m.compare(ownership{manager, library.CalleeName(site.Common())}, apply{site, parts})
 }

@@ -25,7 +25,7 @@ const (
 
 // directName matches the names that projects give a client without a cache. It
 // only ever silences: such a client is often wired in another package.
-var directName = regexp.MustCompile(`(?i)uncache|no_?n?cache|cacheless|direct|live|api_?reader|api_?client|remote`)
+var directName = regexp.MustCompile(`(?i:uncache|no_?n?cache|cacheless|api_?reader|api_?client)|(Direct|Live|Remote|(^|[^A-Za-z])(direct|live|remote))([^a-z]|$)`)
 
 // Freshness judges an origin, following a controller-runtime client back to
 // where this package wires it.

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -174,11 +175,13 @@ func IsDeepCopy(call *ssa.CallCommon) bool {
 	return slices.Equal(Transfers(call), deepCopy)
 }
 
-// Sorts reports whether a call is to a function with "sort" in its name or
-// package, or makes a set.
+var sortWord = regexp.MustCompile(`Sort|\bsort`)
+
+// Sorts reports whether a call is to a function with the word "sort" in its name
+// or package, or makes a set.
 func Sorts(call *ssa.CallCommon) bool {
-	name := strings.ToLower(CalleeName(call))
-	return strings.Contains(name, "sort") || strings.HasPrefix(name, "k8s.io/apimachinery/pkg/util/sets.")
+	name := CalleeName(call)
+	return sortWord.MatchString(name) || strings.HasPrefix(name, "k8s.io/apimachinery/pkg/util/sets.")
 }
 
 // Logs reports whether a call goes to one of the usual loggers.

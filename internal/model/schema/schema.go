@@ -78,6 +78,8 @@ func Read(files []*ast.File, info *types.Info) map[types.Object]Markers {
 						add(object, Markers{Limits: parseLimits(markersIn(cmp.Or(node.Doc, decl.Doc)))})
 					} else if object != nil && len(decl.Specs) == 1 {
 						add(object, kindMarkers(markersIn(above...)))
+					} else if object != nil && node.Doc != nil {
+						add(object, kindMarkers(markersIn(node.Doc)))
 					}
 				case *ast.Field:
 					for _, name := range node.Names {

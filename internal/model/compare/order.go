@@ -31,7 +31,7 @@ func (p *Package) findUnordered() {
 		for instr := range ir.Instructions(fn) {
 			if made := p.madeInMapOrder(instr); made != nil && !seen[made] {
 				seen[made] = true
-				p.follow(&effect.Site[Fate]{At: instr, Where: p.flow.Where(ir.Pos(instr))}, made, p.mannerOf(instr))
+				p.follow(&effect.Site[Fate]{At: instr, Where: p.flow.Where(ir.Pos(instr))}, made, p.additionKind(instr))
 			}
 		}
 		for _, site := range p.flow.Calls(fn) {
@@ -100,8 +100,8 @@ func (p *Package) follow(site *effect.Site[Fate], made ssa.Value, fate Fate) {
 	p.unordered = append(p.unordered, site)
 }
 
-// mannerOf says how an instruction in a loop over a map adds to its list.
-func (p *Package) mannerOf(adds ssa.Instruction) (fate Fate) {
+// additionKind says how an instruction in a loop over a map adds to its list.
+func (p *Package) additionKind(adds ssa.Instruction) (fate Fate) {
 	fate.Filtered = slices.ContainsFunc(p.conds.Tests(adds), func(test ir.Branch) bool {
 		more, isHeader := test.Cond.(*ssa.Extract)
 		if isHeader {

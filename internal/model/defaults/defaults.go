@@ -100,7 +100,7 @@ type visit struct {
 }
 
 // maxVisits is at how many places a survey looks into one struct type. The paths
-// through a graph of types are countless, and further ones find the same fields.
+// through a graph of types grow exponentially, and further ones find the same fields.
 const maxVisits = 16
 
 // walk surveys the part of the value at path, which has type t.

@@ -29,8 +29,6 @@ type Patch struct {
 	Lock, Object, Base *Slot
 	// Deleting means that it is sent for an object that is being deleted.
 	Deleting bool
-	// Reconciled means that the root is one that a controller runs over and over.
-	Reconciled bool
 }
 
 // A List is a list in an object that several parties add to.
@@ -64,7 +62,7 @@ func (p *Package) Patches() []*Site[Patch] { return p.patches.sites }
 
 // atWorst returns a patch as callers that do everything wrong would make it.
 func (e Patch) atWorst() Patch {
-	e.Unlocked, e.Changed, e.Reconciled = true, cmp.Or(e.Changed, "a caller"), true
+	e.Unlocked, e.Changed = true, cmp.Or(e.Changed, "a caller")
 	return e
 }
 
@@ -200,13 +198,10 @@ func (p patches) close(e Patch, fn *ssa.Function) []Patch {
 	return []Patch{e}
 }
 
-func (p patches) arrive(e Patch, root *ssa.Function) Patch {
-	e.Reconciled = p.flow.OnReconcilePath(root)
-	return e
-}
+func (patches) arrive(e Patch, _ *ssa.Function) Patch { return e }
 
 func (patches) key(e Patch) string {
-	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Deleting, e.Reconciled)
+	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Deleting)
 }
 
 func (patches) cite(e, nearer Patch) Patch {

@@ -303,21 +303,3 @@ func (p *Package) fatesOf(fn *ssa.Function) map[*Store]fate {
 	}
 	return fates
 }
-
-// OnlyReads reports whether all that a call may run is known, and changes nothing that v refers to.
-func (p *Package) OnlyReads(site ssa.CallInstruction, v ssa.Value) bool {
-	common := site.Common()
-	if _, compares := library.ComparisonOf(common); compares || library.Logs(common) {
-		return true
-	}
-	if helper, ok := library.ConditionHelperOf(library.Callee(common)); ok {
-		return slices.Contains([]library.ConditionOp{library.FindCondition, library.CopyCondition, library.TestCondition}, helper.Op)
-	}
-	if builtin, ok := common.Value.(*ssa.Builtin); ok {
-		return builtin.Name() == "len" || builtin.Name() == "cap"
-	}
-	uses := p.summariesAt(site)
-	return len(uses) > 0 && !slices.ContainsFunc(uses, func(u use) bool {
-		return slices.ContainsFunc(u.Stores, func(s storeSummary) bool { return s.Param < len(u.args) && u.args[s.Param] == v })
-	})
-}

@@ -247,7 +247,7 @@ func (s *slice) choice(phi *ssa.Phi, path flow.Path, m readMode) {
 	for i, edge := range phi.Edges {
 		s.value(edge, path, m)
 		pred := phi.Block().Preds[i]
-		jump := pred.Instrs[len(pred.Instrs)-1]
+		jump := ir.Last(pred)
 		s.tests(jump, phi.Block().Idom().Instrs[0])
 		if test, ok := jump.(*ssa.If); ok {
 			s.value(test.Cond, "", readMode{})

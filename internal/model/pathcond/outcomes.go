@@ -85,7 +85,7 @@ func avoidsQuietly(test ir.Branch) bool {
 	if len(other.Preds) > 1 {
 		return true
 	}
-	ret, ok := other.Instrs[len(other.Instrs)-1].(*ssa.Return)
+	ret, ok := ir.Last(other).(*ssa.Return)
 	if !ok || len(ret.Results) == 0 {
 		return true
 	}

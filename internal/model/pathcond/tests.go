@@ -76,7 +76,7 @@ func (p *Package) wayTo(instr ssa.Instruction) func(edge) bool {
 	for pending := []*ssa.BasicBlock{instr.Block()}; len(pending) > 0; pending = pending[1:] {
 		block := pending[0]
 		for _, pred := range block.Preds {
-			if block.Dominates(pred) && block.Dominates(instr.Block()) && p.flow.Reaches(instr, pred.Instrs[len(pred.Instrs)-1]) {
+			if block.Dominates(pred) && block.Dominates(instr.Block()) && p.flow.Reaches(instr, ir.Last(pred)) {
 				continue // to the next round
 			}
 			if way[edge{pred, block}] = true; !seen[pred] {
@@ -144,6 +144,6 @@ func (p *Package) Escapes(outcome ir.Branch, target ssa.Instruction, stops func(
 
 // fails reports whether a block ends by returning an error.
 func (p *Package) fails(block *ssa.BasicBlock) bool {
-	ret, ok := block.Instrs[len(block.Instrs)-1].(*ssa.Return)
+	ret, ok := ir.Last(block).(*ssa.Return)
 	return ok && p.flow.Fails(ret)
 }

@@ -82,7 +82,9 @@ func TestAMissingSubresourceIsNamedAsTheCause(t *testing.T) {
 // wantPatchOnly checks that a Writer gets round an apply that fails, and remembers to.
 func (r *rig) wantPatchOnly(cached *v1.Widget, first change) {
 	r.t.Helper()
-	writer, told := hooked(r.t)
+	// A slow server must not look like a cache that stays behind.
+	now := time.Now()
+	writer, told := hooked(r.t, widgetstatus.WithClock(func() time.Time { return now }))
 	r.reconcile(writer, cached, first, mark("Ready", "True"))
 	wantEqual(r.t, "the requests of the first write", strings.Join(r.requests(), " "), "PATCH GET PATCH")
 	told("written Ready:>True")

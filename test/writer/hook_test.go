@@ -10,14 +10,15 @@ import (
 )
 
 // hooked returns a writer, and a check of what its hook was told since the last check.
-func hooked(t *testing.T) (*widgetstatus.Writer, func(want string)) {
+func hooked(t *testing.T, opts ...widgetstatus.Option) (*widgetstatus.Writer, func(want string)) {
 	var told []string
-	writer := widgetstatus.NewWriter(manager, widgetstatus.WithHook(func(_ context.Context, event widgetstatus.Event) {
+	hook := widgetstatus.WithHook(func(_ context.Context, event widgetstatus.Event) {
 		told = append(told, string(event.Outcome))
 		for _, transition := range event.Transitions {
 			told = append(told, fmt.Sprintf("%s:%s>%s", transition.Type, transition.From, transition.To))
 		}
-	}))
+	})
+	writer := widgetstatus.NewWriter(manager, append(opts, hook)...)
 	return writer, func(want string) {
 		t.Helper()
 		wantEqual(t, "what the hook was told", strings.Join(told, " "), want)

@@ -25,9 +25,10 @@ type apply struct {
 	applyOptions
 	child     Object
 	input     hash.Digest
-	desired   *desired // nil until it is needed
-	lastRead  object   // the fields of the latest view
-	unclaimed bool     // a patch has made the change, and an apply must follow to own the fields
+	desired   *desired  // nil until it is needed
+	lastRead  object    // the fields of the latest view
+	unclaimed bool      // a patch has made the change, and an apply must follow to own the fields
+	deleted   types.UID // of the object that this call has deleted, to create it again
 }
 
 // A view is the live child, ready to be compared and written.
@@ -215,12 +216,18 @@ func (a *apply) replace(ctx context.Context, v *view, immutable *immutableError)
 		a.settle(v) // until the finalizers are done
 		return nil
 	}
+	if a.deleted != "" && a.deleted == a.live.GetUID() { // the delete was a dry run
+		a.memo = memo{unsure: true}
+		return nil
+	}
 	// The server looks for the name last, so AlreadyExists means that all else is well.
 	if err := a.api.dryRunCreate(ctx, a.body(a.desired.fields, nil)); err != nil && !apierrors.IsAlreadyExists(err) {
 		return err
 	}
+	uid := a.live.GetUID()
 	if err := a.deleteLive(ctx); err != nil {
 		return err
 	}
+	a.deleted = uid
 	return errStale // the next attempt finds it absent, or held by a finalizer
 }

@@ -34,7 +34,9 @@ func (p *Package) situationAt(at ssa.Instruction) *situation {
 	s := &situation{changes: map[string][]Change{}}
 	p.situations[at] = s
 	for _, test := range p.conds.Tests(at) {
-		s.tests = append(s.tests, p.conds.Classify(test))
+		if test := p.conds.Classify(test); !p.onlyPostpones(test, at) {
+			s.tests = append(s.tests, test)
+		}
 	}
 	failed, exists, panicking := false, false, false
 	for _, c := range p.conds.At(at) {
@@ -51,6 +53,36 @@ func (p *Package) situationAt(at ssa.Instruction) *situation {
 	s.passing = panicking || failed && p.followsSentinel(at) || p.flow.HandlesEvent(at.Parent()) ||
 		p.followsExclusion(at) || slices.ContainsFunc(s.tests, p.isEnded)
 	return s
+}
+
+// onlyPostpones reports whether the other outcome of a test, where it does not go on
+// to at, always asks for another pass or writes the status. No object stays there.
+//
+//	if w.Status.Phase == "" {
+//		w.Status.Phase = "Pending"
+//		return ctrl.Result{Requeue: true}, r.Status().Update(ctx, w)
+//	}
+func (p *Package) onlyPostpones(test pathcond.Cond, at ssa.Instruction) bool {
+	other := test.Other().Taken()
+	detour := other == at.Block() || p.flow.Reaches(other.Instrs[0], at) || !p.flow.Dominates(test.If, at) && !test.Truth
+	if p.flow.Reaches(test.If, test.If) || !detour && !p.conds.IsMainLine(test.Branch) {
+		return false
+	}
+	moves := func(instr ssa.Instruction) bool {
+		if ret, ok := instr.(*ssa.Return); ok {
+			return p.requeuesAtOnce(ret)
+		}
+		return detour && slices.ContainsFunc(p.activityOf(at.Parent()).requests[instr], func(r flow.Request) bool { return r.Direct && r.Status })
+	}
+	return !p.conds.Escapes(test.Other(), at, moves)
+}
+
+func (p *Package) requeuesAtOnce(ret *ssa.Return) bool {
+	if len(ret.Results) == 0 || !library.IsResult(ret.Results[0].Type()) {
+		return false
+	}
+	origins := p.flow.Origins(ir.Returned(ret, 0), ".Requeue", ret)
+	return len(origins) == 1 && origins[0].Literal == "true"
 }
 
 // isOccasional reports whether a write that no test ties to a change still does

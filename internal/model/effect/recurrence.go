@@ -64,7 +64,7 @@ func (p writes) withTests(w Write, at ssa.Instruction) Write {
 		w = p.requiring(w, flag.Cond, flag.Truth, flag.If)
 	}
 	for _, test := range s.tests {
-		w = p.judge(w, Test{p.rolesOf(test, w, at), p.conds.LocalDeps(test.Cond)})
+		w = p.judge(w, Test{p.rolesOf(test, w), p.conds.LocalDeps(test.Cond)})
 	}
 	if w.Recurrence == EveryPass && p.isOccasional(w, at) {
 		w.Recurrence = Occasional
@@ -168,10 +168,7 @@ func (p writes) recurrenceUnder(w Write, test Test) Recurrence {
 	return EveryPass
 }
 
-func (p writes) rolesOf(test pathcond.Cond, w Write, at ssa.Instruction) Role {
-	if p.onlyPostpones(test, at) {
-		return 0
-	}
+func (p writes) rolesOf(test pathcond.Cond, w Write) Role {
 	var roles Role
 	add := func(role Role, applies bool) {
 		if applies {
@@ -213,36 +210,6 @@ func (p writes) otherwiseWrites(test pathcond.Cond) bool {
 		return other.Dominates(call.Block()) && p.flow.Together(other.Instrs[0], call)
 	}
 	return !test.Truth && p.conds.IsMainLine(test.Branch) && slices.ContainsFunc(p.activityOf(other.Parent()).sending, sends)
-}
-
-// onlyPostpones reports whether the other outcome of a test, where it does not go on
-// to at, always asks for another pass or writes the status. No object stays there.
-//
-//	if w.Status.Phase == "" {
-//		w.Status.Phase = "Pending"
-//		return ctrl.Result{Requeue: true}, r.Status().Update(ctx, w)
-//	}
-func (p writes) onlyPostpones(test pathcond.Cond, at ssa.Instruction) bool {
-	other := test.Other().Taken()
-	detour := other == at.Block() || p.flow.Reaches(other.Instrs[0], at) || !p.flow.Dominates(test.If, at) && !test.Truth
-	if p.flow.Reaches(test.If, test.If) || !detour && !p.conds.IsMainLine(test.Branch) {
-		return false
-	}
-	moves := func(instr ssa.Instruction) bool {
-		if ret, ok := instr.(*ssa.Return); ok {
-			return p.requeuesAtOnce(ret)
-		}
-		return detour && slices.ContainsFunc(p.activityOf(at.Parent()).requests[instr], func(r flow.Request) bool { return r.Direct && r.Status })
-	}
-	return !p.conds.Escapes(test.Other(), at, moves)
-}
-
-func (p writes) requeuesAtOnce(ret *ssa.Return) bool {
-	if len(ret.Results) == 0 || !library.IsResult(ret.Results[0].Type()) {
-		return false
-	}
-	origins := p.flow.Origins(ir.Returned(ret, 0), ".Requeue", ret)
-	return len(origins) == 1 && origins[0].Literal == "true"
 }
 
 // mayDiffer reports whether an outcome can mean that two values are not equal. A

@@ -97,12 +97,12 @@ func (u *unit) grantWriter(fix *edit.Fix, updates []*update) {
 		return slices.ContainsFunc(updates, func(u *update) bool { return u.method == method })
 	}
 	if uses("Apply") {
-		need("/status", "the status of a ", "get", "patch")
+		need("/status", "the status of each ", "get", "patch")
 	} else {
-		need("/status", "the status of a ", "patch")
+		need("/status", "the status of each ", "patch")
 	}
 	if uses("ApplyTyped") {
-		need("", "a ", "get")
+		need("", "each ", "get")
 	}
 }
 

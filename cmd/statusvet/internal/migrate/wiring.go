@@ -33,7 +33,7 @@ func (u *unit) wire(fix *edit.Fix, w *writer, sites []site, updates []*update) (
 		return u.reuse(fix, w, sites, made)
 	}
 	if u.hasPeers || len(u.programs) > 1 && u.programs[0].Name == "main" {
-		fix.Left = append(fix.Left, fmt.Sprintf("Several programs write the whole status of a %s, as before. If they set different parts, give each its own with %s.Owns.",
+		fix.Left = append(fix.Left, fmt.Sprintf("Several programs write the whole status of each %s, as before. If they set different parts, give each its own with %s.Owns.",
 			u.kind.Obj().Name(), w.Name))
 	}
 	manager := u.fieldManager(updates)

@@ -68,6 +68,10 @@ func (p *Package) onlyPostpones(test pathcond.Cond, at ssa.Instruction) bool {
 	if p.flow.Reaches(test.If, test.If) || !detour && !p.conds.IsMainLine(test.Branch) {
 		return false
 	}
+	// A controller that polls may ask for another pass when two values are equal.
+	if _, constant := test.Y.(*ssa.Const); test.Pred == pathcond.Differs && !constant {
+		return false
+	}
 	moves := func(instr ssa.Instruction) bool {
 		if ret, ok := instr.(*ssa.Return); ok {
 			return p.requeuesAtOnce(ret)
@@ -189,8 +193,8 @@ func (p writes) followsEvent(w Write, at ssa.Instruction) bool {
 
 // isCompared reports whether a comparison of a write's object, or a look at its finalizers, decides at.
 func (p writes) isCompared(w Write, at ssa.Instruction) bool {
-	return slices.ContainsFunc(p.conds.Tests(at), func(test ir.Branch) bool {
-		return slices.ContainsFunc(p.conds.Deps(test.Cond).Readings, func(r pathcond.Reading) bool {
+	return slices.ContainsFunc(p.situationAt(at).tests, func(test pathcond.Cond) bool {
+		return !p.otherwiseWrites(test) && slices.ContainsFunc(p.conds.Deps(test.Cond).Readings, func(r pathcond.Reading) bool {
 			return (r.Compared || r.Path.Within(flow.Finalizers)) && w.guardedBy(r)
 		})
 	})

@@ -2,11 +2,13 @@ package unguardedupdate
 
 import (
 	"context"
+	"reflect"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"example.com/vet/api"
@@ -88,4 +90,46 @@ func (r *starting) Reconcile(ctx context.Context, req reconcile.Request) (reconc
 	}
 	w.Status.Phase = "Running"
 	return reconcile.Result{}, r.Status().Update(ctx, w) // want "on every pass"
+}
+
+type holding struct{ client.Client }
+
+// What comes after the step that adds a finalizer runs on every later pass.
+func (r *holding) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	if !controllerutil.ContainsFinalizer(w, "example.com/hold") {
+		controllerutil.AddFinalizer(w, "example.com/hold")
+		return reconcile.Result{Requeue: true}, r.Update(ctx, w)
+	}
+	if err := r.setImage(ctx, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	w.Status.Phase, w.Status.ObservedGeneration, w.Status.ReadyReplicas = "Running", w.Generation, 1
+	return reconcile.Result{}, r.Status().Update(ctx, w) // want "on every pass"
+}
+
+func (r *holding) setImage(ctx context.Context, w *api.Widget) error {
+	if w.Spec.Image != "" {
+		return nil
+	}
+	w.Spec.Image = "app"
+	return r.Update(ctx, w)
+}
+
+type polling struct{ client.Client }
+
+func (r *polling) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	before := w.Status.DeepCopy()
+	w.Status.Phase = "Running"
+	if reflect.DeepEqual(before, &w.Status) {
+		return reconcile.Result{Requeue: true}, nil
+	}
+	return reconcile.Result{Requeue: true}, r.Status().Update(ctx, w)
 }

@@ -61,6 +61,8 @@ func (m *module) wireQuiet(generated []*load.Package, result *analyze.Result) (*
 		}
 		m.grantQuiet(fix)
 		m.addGenerateLine(fix, quiet)
+		checkDockerfile(fix, quiet)
+		fix.Left = append(fix.Left, "If a test makes a manager of its own, give that NewClient: quiet.NewClient too.")
 	}
 	for _, s := range files {
 		if s.Client() == settings.Quiet || s.File == "" {

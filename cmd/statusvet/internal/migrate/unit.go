@@ -148,6 +148,7 @@ func (g *Migrator) plan(u *unit, isReported func(*statusWrite) bool) (fix *edit.
 	}
 	u.grantWriter(fix, updates)
 	u.addGenerateLine(fix, w.Package)
+	checkDockerfile(fix, w.Package)
 	return fix, nil, nil
 }
 

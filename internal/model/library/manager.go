@@ -2,6 +2,7 @@ package library
 
 import (
 	"go/types"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,15 +13,7 @@ const runtimeManager = RuntimeRoot + "/pkg/manager"
 
 // ManagerOptions returns the options of a call that makes a controller-runtime manager, or nil.
 func ManagerOptions(call *ssa.CallCommon) ssa.Value {
-	var maker types.Object
-	if fn := Callee(call); fn != nil {
-		maker = fn
-	} else if load, ok := call.Value.(*ssa.UnOp); ok { // ctrl.NewManager is a variable
-		if global, ok := load.X.(*ssa.Global); ok {
-			maker = global.Object()
-		}
-	}
-	if maker == nil || !strings.HasPrefix(PathOf(maker), RuntimeRoot) || !strings.HasPrefix(maker.Name(), "New") {
+	if maker := CalleeName(call); !strings.HasPrefix(maker, RuntimeRoot) || !strings.HasPrefix(path.Ext(maker), ".New") {
 		return nil
 	}
 	if i := slices.IndexFunc(call.Args, func(arg ssa.Value) bool { return IsType(arg.Type(), runtimeManager, "Options") }); i >= 0 {

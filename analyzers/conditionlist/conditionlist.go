@@ -172,7 +172,7 @@ func isArranged(pass *rule.Pass, m *condition.Model, element *ssa.IndexAddr) boo
 		return true
 	}
 	return slices.ContainsFunc(pass.Flow.Calls(element.Parent()), func(call ssa.CallInstruction) bool {
-		return library.Sorts(call.Common()) && m.Before(call, element)
+		return library.NamesSorting(call.Common()) && m.Before(call, element)
 	})
 }
 

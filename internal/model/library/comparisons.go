@@ -177,11 +177,12 @@ func IsDeepCopy(call *ssa.CallCommon) bool {
 
 var sortWord = regexp.MustCompile(`Sort|\bsort`)
 
-// Sorts reports whether a call is to a function with the word "sort" in its name
-// or package, or makes a set.
+// NamesSorting reports whether a call is to a function with the word "sort" in its name or package.
+func NamesSorting(call *ssa.CallCommon) bool { return sortWord.MatchString(CalleeName(call)) }
+
+// Sorts reports whether a call names sorting, or makes a set.
 func Sorts(call *ssa.CallCommon) bool {
-	name := CalleeName(call)
-	return sortWord.MatchString(name) || strings.HasPrefix(name, "k8s.io/apimachinery/pkg/util/sets.")
+	return NamesSorting(call) || strings.HasPrefix(CalleeName(call), "k8s.io/apimachinery/pkg/util/sets.")
 }
 
 // Logs reports whether a call goes to one of the usual loggers.

@@ -29,7 +29,7 @@ func run(pass *rule.Pass) {
 	}}.Run(pass, pass.Effects.Writes())
 }
 
-// byRead groups the updates of one read, and ranks the routine one first.
+// byRead groups the updates of one read, and ranks the routine one first: it carries the most.
 func byRead(_ *effect.Site[effect.Write], w effect.Write) (string, int) {
 	switch {
 	case w.Failing || w.Deleting:
@@ -37,7 +37,7 @@ func byRead(_ *effect.Site[effect.Write], w effect.Write) (string, int) {
 	case w.Recurrence == effect.Occasional:
 		return w.Cites.Read, 1
 	}
-	return w.Cites.Read, 2
+	return w.Cites.Read, 2 + len(w.Changes)
 }
 
 func judge(w effect.Write) rule.Verdict {

@@ -49,7 +49,7 @@ func run(pass *rule.Pass) {
 						checkCopy(pass, instr)
 					}
 				case *ssa.Call:
-					checkCall(pass, m, instr)
+					checkCall(pass, m, instr, sets)
 				}
 			}
 		}
@@ -241,7 +241,7 @@ func follows(edit, read ssa.Instruction, copied ssa.Value) bool {
 	return false
 }
 
-func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call) {
+func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call, sets []condition.Use) {
 	if m.Callee(call).ReturnsList && len(*call.Referrers()) == 0 {
 		pass.Reportf(call.Pos(), "%s returns the new list of conditions, which is dropped, so the change is lost; assign the result", pass.CallName(call))
 	}
@@ -263,7 +263,12 @@ func checkCall(pass *rule.Pass, m *condition.Model, call *ssa.Call) {
 	if texts := wanted.Texts(); len(texts) == 1 {
 		name = texts[0]
 	}
-	pass.Reportf(call.Pos(), "%s returns nil when %s is absent, and its result is used with no test, so the controller panics; test it for nil", pass.CallName(call), name)
+	isSet := slices.ContainsFunc(sets, func(set condition.Use) bool { return set.Type.Known() && set.Type.Overlaps(wanted) })
+	pass.Report(rule.Finding{
+		Pos:     call.Pos(),
+		Strict:  isSet && m.InPhase(call, m.KindOf(library.Args(&call.Call)[0])), // the way into the phase may set it
+		Message: fmt.Sprintf("%s returns nil when %s is absent, and its result is used with no test, so the controller panics; test it for nil", pass.CallName(call), name),
+	})
 }
 
 // isEnsured reports whether the type is set or tested before at.

@@ -36,10 +36,11 @@ func run(pass *rule.Pass) {
 			if c.deep[test.At] = test; !c.checkTypes(test) && !c.checkAlias(test) && !c.checkClock(test) && !c.checkComparedSecret(test) {
 				open = append(open, test)
 			}
-		default:
-			if test.Form == compare.Derivative {
-				c.deep[test.At] = test
+		case compare.Derivative:
+			if c.deep[test.At] = test; !c.checkTypes(test) && !c.checkSame(test) {
+				open = append(open, test)
 			}
+		default:
 			if !c.checkSame(test) {
 				open = append(open, test)
 			}

@@ -36,6 +36,7 @@ func TestFixes(t *testing.T) {
 		"equality.Semantic.DeepEqual(&pod.Status, before)",
 		"reflect.DeepEqual(before, &pod.Status)",
 		"reflect.DeepEqual(pod.Status, current(pod))",
+		"equality.Semantic.DeepDerivative(spec, &live.Spec)",
 	}
 	if !slices.Equal(fixed, want) {
 		t.Errorf("the fixes give\n%q, want\n%q", fixed, want)

@@ -62,12 +62,14 @@ func checkOmissions(pass *rule.Pass) {
 		switch {
 		case o.Cause == effect.NeverWritten:
 			finding.Message = fmt.Sprintf("the status of %s is changed here, and the pass ends with no write, so nobody sees the change; write the status before returning", pass.StoreName(o.Change))
+		case o.Cause == effect.Wiped:
+			finding.Message = fmt.Sprintf("the response to the write at %s has replaced the status, so this stores none of the caller's changes; send a DeepCopy there", o.Partner)
 		case o.Cause == effect.SharedBase:
 			finding.Message = "the base of this patch is the object itself, so the patch is empty and stores nothing; take a DeepCopy before the change"
 		case o.Change == nil:
-			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, and nothing changes after that, so the patch is empty; copy before the change", o.Copied)
+			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, and nothing changes after that, so the patch is empty; copy before the change", o.Partner)
 		default:
-			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, after the change at %s, so the patch leaves that out; copy before the change", o.Copied, pass.Flow.Where(ir.Pos(o.Change.At)))
+			finding.Message = fmt.Sprintf("the base of this patch is copied at %s, after the change at %s, so the patch leaves that out; copy before the change", o.Partner, pass.Flow.Where(ir.Pos(o.Change.At)))
 		}
 		pass.Report(finding)
 	}

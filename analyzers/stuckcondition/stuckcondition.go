@@ -26,38 +26,46 @@ var Analyzer = rule.New("stuckcondition", doc, run)
 
 var failure = regexp.MustCompile(`(Degraded|Failing|Failed|Stalled|Error)$|(?i)(^|[^a-z])(degraded|failing|failed|stalled|error)$`)
 
+var opposite = map[string]string{condition.True: condition.False, condition.False: condition.True}
+
 func run(pass *rule.Pass) {
 	if pass.SupportsTests {
 		return
 	}
 	m := pass.Conditions
 	uses := m.All()
-	var clears []condition.Use
-	for _, use := range uses {
-		if mayClear(pass, use) {
-			clears = append(clears, use)
-		}
-	}
+	changes := slices.DeleteFunc(slices.Clone(uses), func(use condition.Use) bool { return !mayChange(pass, use) })
 	ends, listed := sync.OnceValue(func() *terminals { return findTerminals(pass, m) }), sync.OnceValue(func() map[string]bool { return listedNames(pass) })
 	judged := map[string]bool{}
 	for _, raise := range uses {
-		if raise.Op != condition.Set || !raise.Status.Has(condition.True) || raise.List.Fresh() || !pass.Flow.OnReconcilePath(raise.At.Parent()) {
+		if raise.Op != condition.Set || raise.List.Fresh() || !pass.Flow.OnReconcilePath(raise.At.Parent()) {
 			continue
 		}
 		for _, name := range raise.Type.Texts() {
-			key := fmt.Sprint(name, raise.Kind.Texts())
-			if !failure.MatchString(name) || judged[key] {
+			key, status := fmt.Sprint(name, raise.Kind.Texts()), badStatus(raise, name)
+			if status == "" || judged[key] {
 				continue
 			}
 			judged[key] = true
-			if slices.ContainsFunc(clears, func(use condition.Use) bool { return use.Type.May(name) && use.SameKind(raise.Effect) }) {
-				continue
+			clears := func(use condition.Use) bool {
+				return use.Type.May(name) && use.SameKind(raise.Effect) && !use.Status.Only(status)
 			}
-			if !ends().include(pass, raise, name) {
-				report(pass, raise, name, listed()[name])
+			if !slices.ContainsFunc(changes, clears) && !ends().include(pass, raise, name) {
+				report(pass, raise, name, status, listed()[name])
 			}
 		}
 	}
+}
+
+// badStatus returns the status by which a Set says that something has gone wrong, or "".
+func badStatus(raise condition.Use, name string) string {
+	switch {
+	case failure.MatchString(name) && raise.Status.Has(condition.True):
+		return condition.True
+	case !failure.MatchString(name) && raise.Status.Only(condition.False) && raise.Is(condition.Failing):
+		return condition.False
+	}
+	return ""
 }
 
 // listedNames returns the strings that the package has in lists. A helper that
@@ -111,28 +119,28 @@ func raisesFlag(pass *rule.Pass, raise condition.Use) bool {
 	return slices.ContainsFunc(phasesSetWith(pass, raise), func(o flow.Origin) bool { return o.Literal == "true" })
 }
 
-func report(pass *rule.Pass, raise condition.Use, name string, listed bool) {
+func report(pass *rule.Pass, raise condition.Use, name, status string, listed bool) {
 	where := ""
 	if raise.Imported(pass.Flow) {
 		where = " at " + raise.Where.String()
 	}
 	pass.Report(rule.Finding{
-		Pos:     pass.ConstantNear(ir.Pos(raise.At), condition.True, ir.Pos(raise.At)),
+		Pos:     pass.ConstantNear(ir.Pos(raise.At), status, ir.Pos(raise.At)),
 		Strict:  listed || raisesFlag(pass, raise),
-		Message: fmt.Sprintf("%s is set True%s and never cleared, so one passing error marks the object for good; set it False or remove it on success", name, where),
+		Message: fmt.Sprintf("%s is set %s%s and never cleared, so one passing error marks the object for good; set it %s or remove it on success", name, status, where, opposite[status]),
 	})
 }
 
-// mayClear reports whether a use can take back a condition that is True. One
+// mayChange reports whether a use can take back a condition that is stored. One
 // that is in terms of parameters is judged at the calls, if there are any.
-func mayClear(pass *rule.Pass, use condition.Use) bool {
+func mayChange(pass *rule.Pass, use condition.Use) bool {
 	fn := ir.Outermost(use.At.Parent())
 	if (use.Type.Open() || use.Status.Open()) && (len(pass.Flow.Callers(fn)) > 0 || !pass.Flow.OnReconcilePath(fn)) || use.Is(condition.Initial) {
 		return false
 	}
 	switch use.Op {
 	case condition.Set:
-		return use.Status != nil && !use.Status.Only(condition.True)
+		return use.Status != nil
 	case condition.Remove:
 		return true
 	case condition.Replace:

@@ -33,7 +33,8 @@ func run(pass *rule.Pass) {
 		if !p.Unlocked || p.Changed == "" {
 			return rule.Fine
 		}
-		return rule.FaultyUnless(isOnlyRefused(p) || p.List == effect.Conditions && len(setters[p.Kind]) < 2)
+		// A built-in kind has a controller of its own.
+		return rule.FaultyUnless(isOnlyRefused(p) || p.Live || p.List == effect.Conditions && len(setters[p.Kind]) < 2 && !library.IsBuiltIn(p.Kind))
 	}
 	rule.Check[effect.Patch]{
 		Judge: judge,
@@ -42,8 +43,14 @@ func run(pass *rule.Pass) {
 			if isOnlyRefused(p) {
 				harm = "is invalid if another has just gone"
 			}
-			return fmt.Sprintf("%s replaces all %s, changed at %s, with no lock, so it %s; use MergeFromWithOptimisticLock",
-				pass.SiteName(site.Call(), site.Via), p.List, p.Changed, harm)
+			list, remedy := string(p.List), "use MergeFromWithOptimisticLock"
+			if p.Changed != site.Where {
+				list += ", changed at " + p.Changed.String() + ","
+			}
+			if p.Raw {
+				remedy = "put the resourceVersion in the patch"
+			}
+			return fmt.Sprintf("%s replaces all %s with no lock, so it %s; %s", pass.SiteName(site.Call(), site.Via), list, harm, remedy)
 		},
 		// A base that serves several patches puts one change in all of them.
 		Group: func(site *effect.Site[effect.Patch], p effect.Patch) (string, int) {

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"go/ast"
 	"go/types"
 	"reflect"
 	"regexp"
@@ -128,13 +129,33 @@ func examines(pass *analysis.Pass) bool {
 	})
 }
 
-var testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|test_?utils?)(/|$)`)
+var (
+	testDirectory = regexp.MustCompile(`/(e2e|tests?|testing|test_?utils?)(/|$)`)
+	testLibrary   = regexp.MustCompile(`^"(testing"|github.com/onsi/(ginkgo|gomega)|github.com/stretchr/testify)`)
+)
 
 func supportsTests(pass *analysis.Pass, pkg *ir.Package) bool {
+	if len(pkg.Controllers) == 0 && mostlyAsserts(pass) {
+		return true
+	}
 	if pass.Module == nil || pass.Module.Path == "" || !testDirectory.MatchString(strings.TrimPrefix(pass.Pkg.Path(), pass.Module.Path)) {
 		return false
 	}
 	return len(pkg.Controllers) == 0 || slices.ContainsFunc(pkg.Functions, func(fn *ssa.Function) bool {
 		return slices.ContainsFunc(fn.Params, func(param *ssa.Parameter) bool { return library.IsType(param.Type(), "testing", "T", "TB") })
 	})
+}
+
+// mostlyAsserts reports whether half of the files that are no tests import a library for tests.
+func mostlyAsserts(pass *analysis.Pass) bool {
+	files, asserting := 0, 0
+	for _, file := range pass.Files {
+		if ir.IsEvidence(pass.Fset, file) {
+			files++
+			if slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return testLibrary.MatchString(spec.Path.Value) }) {
+				asserting++
+			}
+		}
+	}
+	return asserting > 0 && 2*asserting >= files
 }

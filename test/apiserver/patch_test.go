@@ -1,11 +1,15 @@
 package apiserver_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
@@ -80,6 +84,28 @@ func TestStrategicMergePatchKeepsOthersFinalizer(t *testing.T) {
 	if len(changed.Finalizers) != 2 {
 		t.Errorf("stored finalizers are %v", changed.Finalizers)
 	}
+}
+
+func TestStrategicMergePatchDropsOthersTaint(t *testing.T) {
+	c := newClient(t)
+	live := &corev1.Node{ObjectMeta: metav1.ObjectMeta{GenerateName: "node-"}}
+	must(t, c.Create(t.Context(), live))
+	base, changed := live.DeepCopy(), live.DeepCopy()
+	theirs := corev1.Taint{Key: "example.com/theirs", Effect: corev1.TaintEffectNoSchedule}
+	live.Spec.Taints = append(live.Spec.Taints, theirs)
+	must(t, c.Update(t.Context(), live))
+	changed.Spec.Taints = append(changed.Spec.Taints, corev1.Taint{Key: "example.com/ours", Effect: corev1.TaintEffectNoSchedule})
+	must(t, c.Patch(t.Context(), changed, client.StrategicMergeFrom(base)))
+	if slices.Contains(changed.Spec.Taints, theirs) {
+		t.Errorf("stored taints are %v", changed.Spec.Taints)
+	}
+}
+
+func TestRawMergePatchIsLockedByItsResourceVersion(t *testing.T) {
+	thing := newThing(t)
+	base, _ := staleWithFinalizer(t, thing)
+	data := fmt.Appendf(nil, `{"metadata":{"finalizers":[%q],"resourceVersion":%q}}`, ourFinalizer, base.GetResourceVersion())
+	wantRefusal(t, thing.client.Patch(t.Context(), base, client.RawPatch(types.MergePatchType, data)), http.StatusConflict, "has been modified")
 }
 
 func TestTheServerLeavesObservedGenerationToTheController(t *testing.T) {

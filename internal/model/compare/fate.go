@@ -128,7 +128,7 @@ func (p *Package) passed(s *spread, site *ssa.Call, v ssa.Value) (carriers []ssa
 		return []ssa.Value{made}
 	}
 	if library.KeepsOrder(&site.Call) {
-		return []ssa.Value{site}
+		return []ssa.Value{site, library.DigestArray(&site.Call)}
 	}
 	for _, call := range p.flow.Callees(site) {
 		i := slices.Index(call.Args, v)
@@ -178,7 +178,7 @@ func (p *Package) fateIn(store ssa.Instruction, address, v ssa.Value) (fate Fate
 			return !library.IsString(v.Type()) && !isTexts(v.Type()) && p.sortsAny(callee, v.Type())
 		})
 	})
-	if slices.ContainsFunc(p.mutations, func(edit object.Edit) bool { return edit.Store.At == store }) {
+	if slices.ContainsFunc(p.mutations, func(edit object.Edit) bool { return edit.Store.At == store && !p.conds.OnCreation(edit) }) {
 		fate.Compared = p.flow.Where(ir.Pos(store))
 	}
 	for _, test := range p.tests[store.Parent()] {
@@ -208,5 +208,13 @@ func (p *Package) isForWorkload(instr ssa.Instruction) bool {
 			return false
 		})
 	}
-	return near(library.IsWorkload) || !near(library.RunsPodsOnce)
+	return (near(library.IsWorkload) || !near(library.RunsPodsOnce)) && !p.flow.OnEveryPath(instr, p.isOnlyCreated)
+}
+
+// isOnlyCreated reports whether a function goes on from at to a Create, and to no other write.
+func (p *Package) isOnlyCreated(at ssa.Instruction) bool {
+	later := slices.DeleteFunc(slices.Clone(p.flow.Calls(at.Parent())), func(call ssa.CallInstruction) bool {
+		return p.flow.Sent(call)&flow.PlainWrite == 0 || call != at && !p.flow.Reaches(at, call)
+	})
+	return len(later) > 0 && !slices.ContainsFunc(later, func(call ssa.CallInstruction) bool { return p.flow.ClientCall(call).Verb != library.Create })
 }

@@ -168,7 +168,8 @@ func (p *Package) survey(pair pairing, kind *types.Named, withCallers bool) defa
 	}
 	v.Origins = func(path flow.Path) []flow.Origin {
 		return slices.DeleteFunc(p.trace(pair.built, path, pair.at), func(o flow.Origin) bool {
-			return !withCallers && fromCaller(o) && inherits(o, path)
+			// Once the object exists, no Create answers any more.
+			return !withCallers && fromCaller(o) && inherits(o, path) || p.flow.IsCreation(o)
 		})
 	}
 	v.Presumes = withCallers || !p.mixesIn(v)

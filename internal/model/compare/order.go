@@ -167,6 +167,9 @@ func (p *Package) madeInMapOrder(instr ssa.Instruction) ssa.Value {
 // addition returns what a call makes by adding to a list or a buffer, and what it adds to.
 func addition(site ssa.CallInstruction) (made, sofar ssa.Value) {
 	if call, ok := site.(*ssa.Call); ok && library.CallsBuiltin(call, "append") {
+		if head, ok := call.Call.Args[0].(*ssa.Slice); ok && head.High != nil && library.Elements(call.Call.Args[1]) == nil {
+			return nil, nil // append(list[:i], list[i+1:]...) removes
+		}
 		return call, call.Call.Args[0]
 	}
 	buffer := library.BufferWritten(site.Common())

@@ -57,6 +57,8 @@ const (
 	Timeless
 	// Carries marks a Replace by the list of another copy of the object.
 	Carries
+	// Failing marks a Set that is made only after an error.
+	Failing
 
 	// hazards are the traits that make an effect a fault unless a caller guards it.
 	hazards = Overwrites | Appends | Empties | Flips

@@ -112,7 +112,7 @@ func (m *Model) Export(fn *ssa.Function) *Summary {
 	})
 	for i := range fact.Effects {
 		fact.Effects[i].entry = nil // it would keep the SSA form alive
-		if m.flow.OnReconcilePath(fn) || fact.Effects[i].stampsAlone() && len(m.flow.Callers(fn)) == 0 {
+		if m.flow.OnReconcilePath(fn) || m.needsNoCaller(fn, fact.Effects[i]) {
 			fact.Effects[i].Traits &^= hazards
 		}
 	}
@@ -144,12 +144,22 @@ func (m *Model) Unguarded(traits Trait) []Use {
 	var found []Use
 	for _, fn := range m.flow.Functions {
 		for _, use := range m.uses[fn] {
-			if use.Is(traits) && (m.startsPath(use.At.Parent()) || use.stampsAlone() && len(m.flow.Callers(fn)) == 0) {
+			if use.Is(traits) && (m.startsPath(use.At.Parent()) || m.needsNoCaller(fn, use.Effect)) {
 				found = append(found, use)
 			}
 		}
 	}
 	return found
+}
+
+// needsNoCaller reports whether a hazard is a fault whoever calls fn: it is that of a general
+// setter, or fn reads the object and writes its status itself.
+func (m *Model) needsNoCaller(fn *ssa.Function, e Effect) bool {
+	if len(m.flow.Callers(fn)) > 0 {
+		return false
+	}
+	isStatus := func(r flow.Request) bool { return r.Status }
+	return e.stampsAlone() || !e.List.Open() && !m.flow.RunsOnce(fn) && slices.ContainsFunc(m.flow.Requests(fn), isStatus)
 }
 
 // startsPath reports whether fn is on a reconcile path that no caller explains.

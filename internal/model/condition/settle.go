@@ -9,6 +9,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/pathcond"
 )
 
 // settle judges each use in the light of the others and of the tests around it.
@@ -174,6 +175,9 @@ func (b *body) addCircumstances(use *Use) {
 	if b.InPhase(use.At, use.Kind) || use.Is(hazards) && b.mayBeNew(use) {
 		use.Traits |= Occasional
 	}
+	if use.Op == Set && slices.ContainsFunc(b.conds.At(use.At), pathcond.Cond.Fails) {
+		use.Traits |= Failing
+	}
 	if s.deleting {
 		use.Traits &^= Empties
 	}
@@ -238,7 +242,7 @@ func (b *body) guardAppend(use *Use, lookups []Use) {
 		return
 	}
 	// A list that grows with each new message is a log, and meant as one.
-	if tested := b.Tested(use.At); tested.Has(Reason|Message) && !tested.Has(Type) {
+	if tested := b.Tested(use.At); tested.Has(Reason|Message) && !tested.Has(Type) && !b.editsEntry {
 		use.Traits |= Occasional
 	}
 	call, isAppend := use.At.(*ssa.Call)
@@ -247,8 +251,8 @@ func (b *body) guardAppend(use *Use, lookups []Use) {
 		if lookup.At == use.At || !lookup.Type.Overlaps(use.Type) || !lookup.sameShape(use.Effect) || !b.Before(lookup.At, use.At) {
 			continue
 		}
-		// A caller's look-up is no search unless the call depends on it.
-		if !isAppend && lookup.Op == Test && !b.Tested(use.At).Has(Type) {
+		// A caller's look-up is no search unless the call depends on it. Nor is a switch on the new type.
+		if (!isAppend || use.Type.Open() && lookup.Type.Known()) && lookup.Op == Test && !b.Tested(use.At).Has(Type) {
 			continue
 		}
 		if lookup.Op == Remove || !lookup.Is(Narrow) || b.editsEntry {

@@ -57,10 +57,9 @@ func sortChanges(changes []Change) []Change {
 
 // An activity is what one function does to objects, its callees included.
 type activity struct {
-	edits    []edit
-	requests map[ssa.Instruction][]flow.Request
-	plain    []flow.Request        // those that are not to the status
-	sending  []ssa.CallInstruction // the calls that may write
+	edits   []edit
+	plain   []flow.Request        // those that are not to the status
+	sending []ssa.CallInstruction // the calls that may write
 	// Its own client calls.
 	deletes, lists []ssa.CallInstruction
 	copies         map[flow.Place][]ssa.Instruction // nil until asked
@@ -77,10 +76,9 @@ func (p *Package) activityOf(fn *ssa.Function) *activity {
 	if a, ok := p.activities[fn]; ok {
 		return a
 	}
-	a := &activity{requests: map[ssa.Instruction][]flow.Request{}, edits: p.editsOf(fn)}
+	a := &activity{edits: p.editsOf(fn)}
 	p.activities[fn] = a
 	for _, request := range p.flow.Requests(fn) {
-		a.requests[request.At] = append(a.requests[request.At], request)
 		if !request.Status && request.Object.Value != nil {
 			a.plain = append(a.plain, request)
 		}

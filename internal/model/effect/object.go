@@ -156,12 +156,12 @@ func (p writes) closeObject(w Write, fn *ssa.Function) Write {
 	return w
 }
 
-// followsDelete reports whether a request follows a Delete of its object, which is
-// then meant to be replaced.
-func (p writes) followsDelete(call ssa.CallInstruction, request library.Call) bool {
+// besideDelete reports whether a Delete of the object comes before a request or after it.
+// The object is then meant to be replaced, or to go.
+func (p writes) besideDelete(call ssa.CallInstruction, request library.Call) bool {
 	return slices.ContainsFunc(p.activityOf(call.Parent()).deletes, func(at ssa.CallInstruction) bool {
 		deletion := p.flow.ClientCall(at)
-		if !p.flow.Dominates(at, call) {
+		if !p.flow.Dominates(at, call) && !p.flow.Dominates(call, at) {
 			return false
 		}
 		if deletion.Object != nil {

@@ -38,21 +38,27 @@ func (p *Package) situationAt(at ssa.Instruction) *situation {
 			s.tests = append(s.tests, test)
 		}
 	}
-	failed, exists, panicking := false, false, false
+	failed, exists, event := false, false, false
 	for _, c := range p.conds.At(at) {
 		switch c.Cond.(type) {
 		case *ssa.Const, *ssa.Parameter, *ssa.Call:
 			s.flags = append(s.flags, c.Branch)
 		}
-		s.deleting, panicking = s.deleting || c.Pred == pathcond.Deleting, panicking || c.Pred == pathcond.Panicking
+		s.deleting, event = s.deleting || c.Pred == pathcond.Deleting, event || c.Pred == pathcond.Panicking || p.isAbsence(c)
 		failed, exists = failed || c.Fails(), exists || c.Pred == pathcond.AlreadyExists
 	}
 	s.failing = failed && !exists && !slices.ContainsFunc(p.activityOf(at.Parent()).plain, func(r flow.Request) bool {
 		return r.Verb == library.Create && p.conds.Failed(r.At, at)
 	})
-	s.passing = panicking || failed && p.followsSentinel(at) || p.flow.HandlesEvent(at.Parent()) ||
+	s.passing = event || failed && p.followsSentinel(at) || p.flow.HandlesEvent(at.Parent()) ||
 		p.followsExclusion(at) || slices.ContainsFunc(s.tests, p.isEnded)
 	return s
+}
+
+// isAbsence reports whether an outcome is the side branch for an object that does not exist yet.
+func (p *Package) isAbsence(c pathcond.Cond) bool {
+	tested, isNil := c.NilTest()
+	return isNil && object.Kind(tested.Type()) != nil && !p.conds.IsMainLine(c.Branch)
 }
 
 // onlyPostpones reports whether the other outcome of a test, where it does not go on
@@ -76,7 +82,7 @@ func (p *Package) onlyPostpones(test pathcond.Cond, at ssa.Instruction) bool {
 		if ret, ok := instr.(*ssa.Return); ok {
 			return p.requeuesAtOnce(ret)
 		}
-		return detour && slices.ContainsFunc(p.activityOf(at.Parent()).requests[instr], func(r flow.Request) bool { return r.Direct && r.Status })
+		return detour && slices.ContainsFunc(p.flow.RequestsAt(instr), func(r flow.Request) bool { return r.Direct && r.Status })
 	}
 	return !p.conds.Escapes(test.Other(), at, moves)
 }
@@ -191,11 +197,11 @@ func (p writes) followsEvent(w Write, at ssa.Instruction) bool {
 	})
 }
 
-// isCompared reports whether a comparison of a write's object, or a look at its finalizers, decides at.
+// isCompared reports whether a comparison of a write's object, or a look at a key or at its finalizers, decides at.
 func (p writes) isCompared(w Write, at ssa.Instruction) bool {
 	return slices.ContainsFunc(p.situationAt(at).tests, func(test pathcond.Cond) bool {
 		return !p.otherwiseWrites(test) && slices.ContainsFunc(p.conds.Deps(test.Cond).Readings, func(r pathcond.Reading) bool {
-			return (r.Compared || r.Path.Within(flow.Finalizers)) && w.guardedBy(r)
+			return (r.Compared || r.Key != "" || r.Path.Within(flow.Finalizers)) && w.guardedBy(r)
 		})
 	})
 }

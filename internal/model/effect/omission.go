@@ -18,12 +18,12 @@ import (
 // An Omission is a change to a stored object that is left out of every request.
 type Omission struct {
 	Cause OmissionCause
-	// At is the patch, or the change that no write follows.
+	// At is the request, or the change that no write follows.
 	At ssa.Instruction
 	// Change is nil if a patch is empty whatever came before.
 	Change *flow.Store
-	// Copied is where the base of a patch is taken.
-	Copied ir.Line
+	// Partner is where the base of a patch is taken, or the write whose response wipes the change.
+	Partner ir.Line
 	// Doubtful means that the change may only prepare the object for later ones.
 	Doubtful bool
 }
@@ -36,6 +36,7 @@ const (
 	LateBase     OmissionCause = iota // the base of the patch has the change too
 	SharedBase                        // the base is the object itself
 	NeverWritten                      // no write follows
+	Wiped                             // the response to another write has replaced the status
 )
 
 // Omissions returns those of the package.
@@ -44,6 +45,7 @@ func (p *Package) Omissions() []Omission {
 	for _, fn := range p.flow.Functions {
 		for _, call := range p.activityOf(fn).sending {
 			all = append(all, p.leftOutOfPatch(call)...)
+			all = append(all, p.wipedBefore(call)...)
 		}
 		if p.flow.OnReconcilePath(fn) {
 			all = append(all, p.neverWritten(fn)...)
@@ -54,7 +56,7 @@ func (p *Package) Omissions() []Omission {
 
 // baseAt returns the object that a call patches, itself or in a helper, and the base of that patch.
 func (p *Package) baseAt(call ssa.CallInstruction) (request flow.Request, base ssa.Value) {
-	requests := p.activityOf(call.Parent()).requests[call]
+	requests := p.flow.RequestsAt(call)
 	if len(requests) != 1 || requests[0].Verb != library.Patch || !requests[0].InPlace || requests[0].DryRun || requests[0].Inner != call {
 		return request, nil
 	}
@@ -79,7 +81,7 @@ func (p *Package) leftOutOfPatch(call ssa.CallInstruction) []Omission {
 	if !ok || copied.Parent() != call.Parent() || !library.IsDeepCopy(&copied.Call) || p.flow.PlaceOf(library.Args(&copied.Call)[0]) != sent {
 		return nil
 	}
-	omission := Omission{Cause: LateBase, At: call, Copied: p.flow.Where(copied.Pos())}
+	omission := Omission{Cause: LateBase, At: call, Partner: p.flow.Where(copied.Pos())}
 	var between []*flow.Store
 	for _, store := range p.flow.Stores(call.Parent()) {
 		if store.Place.Root == copied && store.Cause == flow.Assigned {
@@ -110,12 +112,36 @@ func (p *Package) leftOutOfPatch(call ssa.CallInstruction) []Omission {
 	return nil
 }
 
+// wipedBefore returns the status write of a helper for any kind, if all that it sends may be
+// the response to the write before it. Whatever the callers changed is gone by then.
+//
+//	c.Update(ctx, obj)
+//	c.Status().Update(ctx, obj)
+func (p *Package) wipedBefore(call ssa.CallInstruction) []Omission {
+	status := p.flow.ClientCall(call)
+	if !status.Status || !status.InPlace || status.Verb == library.Apply || object.KindAt(flow.Ref{Value: status.Object}) != nil {
+		return nil
+	}
+	sent := p.flow.PlaceOf(status.Object)
+	if _, given := sent.Root.(*ssa.Parameter); !given {
+		return nil
+	}
+	for _, store := range p.flow.Reaching(status.Object, flow.Status, call) {
+		plain := p.flow.RequestsAt(store.At)
+		if store.Cause == flow.Responded && len(plain) == 1 && plain[0].Direct && !plain[0].Status && !plain[0].DryRun && !p.conds.Failed(store.At, call) &&
+			!p.handedOn(sent, store.At, call) && !p.flow.Reaches(call, store.At) {
+			return []Omission{{Cause: Wiped, At: call, Partner: plain[0].Where}}
+		}
+	}
+	return nil
+}
+
 // handedOn reports whether code that may change a part of an object runs between two
 // instructions. A summary that shows no change is no proof: the callee may use reflection.
 func (p *Package) handedOn(part flow.Place, from, to ssa.Instruction) bool {
 	return slices.ContainsFunc(p.flow.Calls(from.Parent()), func(call ssa.CallInstruction) bool {
 		common := call.Common()
-		if _, compares := library.ComparisonOf(common); compares || call == from || library.Announces(common) || library.Transfers(common) != nil ||
+		if p.compares(call) || call == from || library.Announces(common) || library.Transfers(common) != nil ||
 			p.flow.ClientCall(call).Verb != library.None || !p.flow.Reaches(from, call) || call != to && !p.flow.Reaches(call, to) {
 			return false
 		}
@@ -124,6 +150,15 @@ func (p *Package) handedOn(part flow.Place, from, to ssa.Instruction) bool {
 			return flow.IsReference(arg.Type()) && place.Root == part.Root && flow.Path(strings.TrimSuffix(string(place.Path), "&")).Overlaps(part.Path)
 		})
 	})
+}
+
+// compares reports whether a call is a deep comparison, or a predicate that makes one.
+func (p *Package) compares(call ssa.CallInstruction) bool {
+	if _, ok := library.ComparisonOf(call.Common()); ok {
+		return true
+	}
+	answer := call.Value()
+	return answer != nil && library.IsBool(answer.Type()) && slices.ContainsFunc(p.conds.LocalDeps(answer).Readings, func(r pathcond.Reading) bool { return r.Compared })
 }
 
 func (p *Package) sentBetween(change, patch ssa.Instruction) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -29,6 +30,10 @@ type Patch struct {
 	Lock, Object, Base *Slot
 	// Deleting means that it is sent for an object that is being deleted.
 	Deleting bool
+	// Live means that the object is straight from the server, so that the list is seldom behind.
+	Live bool
+	// Raw means that the code puts the bytes together itself.
+	Raw bool
 }
 
 // A List is a list in an object that several parties add to.
@@ -39,6 +44,7 @@ const (
 	Finalizers List = "finalizers"
 	Owners     List = "owner references"
 	Conditions List = "conditions"
+	Taints     List = "taints"
 )
 
 // in returns the path of the list in the object that ref points to.
@@ -48,6 +54,8 @@ func (l List) in(ref flow.Ref) flow.Path {
 		return flow.Finalizers
 	case Owners:
 		return flow.Owners
+	case Taints:
+		return flow.Spec + ".Taints"
 	}
 	if kind := object.KindAt(ref); kind != nil {
 		if path, ok := condition.ListIn(kind); ok {
@@ -71,17 +79,8 @@ type patches struct{ *Package }
 
 func (p patches) sites(call ssa.CallInstruction) []*Site[Patch] {
 	var sites []*Site[Patch]
-	if request := p.flow.ClientCall(call); request.Verb == library.Patch && request.InPlace && !request.DryRun {
-		site := &Site[Patch]{At: call, Where: p.flow.Where(call.Pos()), Object: flow.Ref{Value: request.Object}}
-		lists := []List{Finalizers, Owners}
-		if request.Status {
-			lists = []List{Conditions}
-		}
-		for _, list := range lists {
-			lock, base := flow.Ref{Value: request.Patch, Path: library.PatchUnlocked}, flow.Ref{Value: request.Patch, Path: library.PatchBase}
-			site.start = append(site.start, p.examine(Patch{List: list}, lock, site.Object, base, call)...)
-		}
-		sites = append(sites, site)
+	if request := p.flow.ClientCall(call); request.Verb == library.Patch && !request.DryRun {
+		sites = append(sites, &Site[Patch]{At: call, Where: p.flow.Where(call.Pos()), Object: flow.Ref{Value: request.Object}, start: p.request(call, request)})
 	}
 	for callee, summary := range p.imported(call) {
 		for _, export := range summary.Patches {
@@ -89,6 +88,36 @@ func (p patches) sites(call ssa.CallInstruction) []*Site[Patch] {
 		}
 	}
 	return sites
+}
+
+// request returns a patch for each list that a client call may replace.
+func (p patches) request(call ssa.CallInstruction, request library.Call) (all []Patch) {
+	kind, patch, sent := kindSent(call, request), request.Patch, flow.Ref{Value: request.Object}
+	var written map[string]bool
+	if data := request.MergeData(); data != nil {
+		patch, sent, written = data, flow.Ref{Value: data, Path: library.Encoded}, p.keysWritten(data, call)
+	} else if !request.InPlace {
+		return nil
+	}
+	lists := []List{Finalizers, Owners}
+	if request.Status {
+		lists = []List{Conditions}
+	} else if library.IsNode(kind) {
+		lists = append(lists, Taints)
+	}
+	for _, list := range lists {
+		e, lock := Patch{Kind: kind, List: list, Raw: written != nil}, flow.Ref{Value: patch, Path: library.PatchUnlocked}
+		if list == Taints {
+			lock.Path = library.PatchUnlockedAtomic
+		}
+		if written[strings.ReplaceAll(string(list), " ", "")] && !written["resourceversion"] {
+			e.Unlocked, e.Changed = true, p.flow.Where(call.Pos())
+			all = append(all, p.examine(e, flow.Ref{}, flow.Ref{}, flow.Ref{}, call)...)
+		} else {
+			all = append(all, p.examine(e, lock, sent, flow.Ref{Value: patch, Path: library.PatchBase}, call)...)
+		}
+	}
+	return all
 }
 
 // examine adds what one function shows of a patch. A ref has no Value if the function does not supply it.
@@ -112,6 +141,8 @@ func (p patches) examine(e Patch, lock, sent, base flow.Ref, at ssa.Instruction)
 	}
 	if sent.Value != nil {
 		e.Kind, e.Object = cmp.Or(e.Kind, object.KindName(object.KindAt(sent))), p.pointerSlot(sent, at)
+		versions := p.flow.Origins(sent.Value, sent.Path.Append(flow.ResourceVersion), at)
+		e.Live = len(versions) > 0 && !slices.ContainsFunc(versions, func(o flow.Origin) bool { return p.flow.Freshness(o) != flow.Live })
 		if e.Changed == "" {
 			e.Changed = p.changedSince(base, sent, e.List.in(sent), at)
 		}
@@ -201,7 +232,7 @@ func (p patches) close(e Patch, fn *ssa.Function) []Patch {
 func (patches) arrive(e Patch, _ *ssa.Function) Patch { return e }
 
 func (patches) key(e Patch) string {
-	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Deleting)
+	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Deleting, e.Live, e.Raw)
 }
 
 func (patches) cite(e, nearer Patch) Patch {

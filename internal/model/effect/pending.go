@@ -155,7 +155,7 @@ func (w view) isChange(store *flow.Store, half flow.Path) bool {
 	if w.Verb == library.None {
 		return true // Begin is misled by any change
 	}
-	if w.Status && (!store.Direct() || w.isDefaulting(store) || w.isBuilt()) {
+	if w.Status && (!store.Direct() || w.isDefaulting(store) || w.isBuilt() || w.isRollback(store)) {
 		return false
 	}
 	// Of several steps behind one interface, any may have made it or make it again.
@@ -185,6 +185,11 @@ func (w view) isDefaulting(store *flow.Store) bool {
 		tested := w.flow.PlaceAt(test.X.Value, test.X.Path)
 		return tested.Path != "" && store.Place.Within(tested)
 	})
+}
+
+// isRollback reports whether a store is made only after a write has failed.
+func (w view) isRollback(store *flow.Store) bool {
+	return slices.ContainsFunc(w.activityOf(store.At.Parent()).plain, func(r flow.Request) bool { return w.conds.Failed(r.At, store.At) })
 }
 
 func (w view) isBuilt() bool {
@@ -218,9 +223,15 @@ func (w view) wipes(change *flow.Store) bool {
 }
 
 // isSaved reports whether a copy of a part is taken before the call, and after
-// the change if that is in this function.
+// the change if that is in this function. So it is if it came from a variable that is used again.
 func (w view) isSaved(part flow.Place, change *flow.Store) bool {
 	copies := w.copiesIn(w.at.Parent())
+	if change != nil && change.Value != nil && w.flow.PlaceOf(change.Value).IsVariable() &&
+		slices.ContainsFunc(copies[w.flow.PlaceOf(change.Value)], func(use ssa.Instruction) bool {
+			return change.Place == w.place(flow.Status) && w.flow.Reaches(w.at, use)
+		}) {
+		return true
+	}
 	return slices.ContainsFunc(append(w.ignored().paths, flow.Whole), func(path flow.Path) bool {
 		return part.Within(w.place(path)) && slices.ContainsFunc(copies[w.place(path)], func(instr ssa.Instruction) bool {
 			return (change == nil || w.flow.Reaches(change.At, instr)) && w.flow.Reaches(instr, w.at)

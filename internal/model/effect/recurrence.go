@@ -55,7 +55,7 @@ const maxOpen = 8
 // withTests applies the conditions at an instruction to a write.
 func (p writes) withTests(w Write, at ssa.Instruction) Write {
 	s := p.situationAt(at)
-	w.Deleting = w.Deleting || s.deleting
+	w.Failing, w.Deleting = w.Failing || s.failing, w.Deleting || s.deleting
 	if w.Recurrence == Guarded {
 		w.Open = nil
 		return w

@@ -83,7 +83,7 @@ func (p unsent) sites(call ssa.CallInstruction) []*Site[Unsent] {
 		return []*Site[Unsent]{{At: call, Object: ref, start: p.view(Unsent{Kind: object.KindAt(ref)}, call, ref).effects(true)}}
 	}
 	var sites []*Site[Unsent]
-	for _, r := range p.activityOf(call.Parent()).requests[call] {
+	for _, r := range p.flow.RequestsAt(call) {
 		u := Unsent{Verb: r.Verb, Status: r.Status, Kind: object.KindAt(r.Object), inPlace: r.InPlace, copied: r.Copied}
 		if u.Kind == nil || r.At != r.Inner || r.DryRun || !slices.Contains([]library.Verb{library.Create, library.Update, library.Patch, library.CreateOrUpdate}, r.Verb) {
 			continue

@@ -53,7 +53,7 @@ func (p writes) withReads(w Write, origins []flow.Origin, at ssa.Instruction) []
 		if all[i].Version = p.versionRead(o); all[i].Version.Freshness >= flow.Stale {
 			all[i].Cites.Read = o.DescribeRead()
 		}
-		if at != nil && p.justCreated(o, at) {
+		if at != nil && p.flow.IsCreation(o) && !p.conds.Failed(o.Value.(*ssa.Call), at) {
 			all[i].Recurrence = max(w.Recurrence, Occasional)
 		}
 	}
@@ -109,14 +109,4 @@ func (p writes) closeVersion(w Write, fn *ssa.Function) []Write {
 		return all
 	}
 	return []Write{w}
-}
-
-// justCreated reports whether an origin is the response to a Create that succeeded.
-func (p writes) justCreated(o flow.Origin, at ssa.Instruction) bool {
-	call, ok := o.Value.(*ssa.Call)
-	if !ok || o.Kind != flow.Response {
-		return false
-	}
-	requests := p.activityOf(call.Parent()).requests[call]
-	return len(requests) > 0 && !slices.ContainsFunc(requests, func(r flow.Request) bool { return r.Verb != library.Create }) && !p.conds.Failed(call, at)
 }

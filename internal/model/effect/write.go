@@ -87,16 +87,12 @@ func (p writes) sites(call ssa.CallInstruction) []*Site[Write] {
 
 // request returns the write that a client call makes, once for each origin of its object and version.
 func (p writes) request(call ssa.CallInstruction, request library.Call) []Write {
-	w := Write{Verb: request.Verb, Status: request.Status, Failing: p.situationAt(call).failing}
-	w.InPlace = request.InPlace
+	w := Write{Verb: request.Verb, Status: request.Status, InPlace: request.InPlace}
 	if request.Object == nil || !library.IsObject(request.Object.Type()) {
-		if results := call.Common().Signature().Results(); results.Len() > 0 {
-			w.Kind = object.KindName(object.Kind(results.At(0).Type()))
-		}
-		w.Changes = anyChange
+		w.Kind, w.Changes = kindSent(call, request), anyChange
 		return []Write{p.under(w, call)}
 	}
-	if p.followsDelete(call, request) {
+	if p.besideDelete(call, request) {
 		w.Object.Kept = AllShared
 	}
 	all := flatMap(p.withObject(w, flow.Ref{Value: request.Object}, call), func(w Write) []Write {
@@ -106,6 +102,14 @@ func (p writes) request(call ssa.CallInstruction, request library.Call) []Write 
 		all[i] = p.under(all[i], call)
 	}
 	return all
+}
+
+// kindSent returns the kind that a client call takes or returns, as object.KindName has it.
+func kindSent(call ssa.CallInstruction, request library.Call) string {
+	if results := call.Common().Signature().Results(); !request.InPlace && results.Len() > 0 {
+		return object.KindName(object.Kind(results.At(0).Type()))
+	}
+	return object.KindName(object.Kind(library.Unwrap(request.Object).Type()))
 }
 
 func (p writes) lift(w Write, hop ir.Hop) []Write {

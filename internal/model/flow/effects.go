@@ -85,11 +85,12 @@ type Request struct {
 }
 
 type effects struct {
-	stores   []*Store               // by position, then shorter paths first
-	byRoot   map[ssa.Value][]*Store // by path
-	scans    map[scope]*scan
-	requests []Request
-	writes   Writes
+	stores     []*Store               // by position, then shorter paths first
+	byRoot     map[ssa.Value][]*Store // by path
+	scans      map[scope]*scan
+	requests   []Request
+	requestsAt map[ssa.Instruction][]Request
+	writes     Writes
 }
 
 // Stores returns the stores of a function, in the order of its blocks.
@@ -97,6 +98,21 @@ func (p *Package) Stores(fn *ssa.Function) []*Store { return p.effectsOf(fn).sto
 
 // Requests returns the writes of a function, in the order of its blocks.
 func (p *Package) Requests(fn *ssa.Function) []Request { return p.effectsOf(fn).requests }
+
+// RequestsAt returns the writes of one instruction.
+func (p *Package) RequestsAt(instr ssa.Instruction) []Request {
+	return p.effectsOf(instr.Parent()).requestsAt[instr]
+}
+
+// IsCreation reports whether an origin is the response to a Create.
+func (p *Package) IsCreation(o Origin) bool {
+	call, ok := o.Value.(*ssa.Call)
+	if !ok || o.Kind != Response {
+		return false
+	}
+	requests := p.RequestsAt(call)
+	return len(requests) > 0 && !slices.ContainsFunc(requests, func(r Request) bool { return r.Verb != library.Create })
+}
 
 // WhereStored returns the line of the assignment behind a store.
 func (p *Package) WhereStored(s *Store) ir.Line {
@@ -122,6 +138,10 @@ func (p *Package) effectsOf(fn *ssa.Function) *effects {
 			}
 			slices.SortStableFunc(e.stores[first:], func(a, b *Store) int { return cmp.Compare(len(a.Place.Path), len(b.Place.Path)) })
 		}
+	}
+	e.requestsAt = map[ssa.Instruction][]Request{}
+	for _, request := range e.requests {
+		e.requestsAt[request.At] = append(e.requestsAt[request.At], request)
 	}
 	for i, store := range e.stores {
 		store.order = i

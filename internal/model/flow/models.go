@@ -35,7 +35,11 @@ func (p *Package) librarySummary(site ssa.CallInstruction) *Summary {
 		return returning(entry{Sources: cache})
 	}
 	if kind, ok := productKinds[library.ProductOf(call)]; ok {
-		return returning(entry{Sources: []source{{Kind: kind, Where: p.Where(site.Pos()), mixed: kind == JSON || kind == Clock}}})
+		s := returning(entry{Sources: []source{{Kind: kind, Where: p.Where(site.Pos()), mixed: kind == JSON || kind == Clock}}})
+		if kind == JSON && p.mayBeObject(call.Args[0]) {
+			s.Results[0] = append(s.Results[0], entry{library.Encoded, []source{{Kind: Parameter, Copied: true}}})
+		}
+		return s
 	}
 	if transfers := library.Transfers(call); transfers != nil {
 		s := transferModel(transfers)
@@ -45,6 +49,11 @@ func (p *Package) librarySummary(site ssa.CallInstruction) *Summary {
 		return s
 	}
 	return nil
+}
+
+func (p *Package) mayBeObject(v ssa.Value) bool {
+	t := library.Unwrap(v).Type()
+	return library.IsInterface(t) || p.isObject(t)
 }
 
 func returning(entries ...entry) *Summary { return &Summary{Results: [][]entry{entries}} }

@@ -42,6 +42,8 @@ type Call struct {
 	Mutate  ssa.Value   // the function given to CreateOrUpdate or CreateOrPatch
 	Patch   ssa.Value   // the client.Patch, or the patch type
 	Options []ssa.Value // option structs and variadic options
+
+	data ssa.Value // the body of a client-go patch
 }
 
 var verbs = map[string]Verb{
@@ -161,12 +163,12 @@ func isDryRun(option ssa.Value) bool {
 
 func clientGoCall(method *types.Func, signature *types.Signature, args []ssa.Value) Call {
 	request := Call{Verb: verbs[method.Name()], Client: args[0], Status: strings.HasSuffix(method.Name(), "Status")}
-	for _, arg := range args[1:] {
+	for i, arg := range args[1:] {
 		switch t := arg.Type(); {
 		case IsType(t, MetaV1, "GetOptions", "ListOptions", "CreateOptions", "UpdateOptions", "PatchOptions", "ApplyOptions", "DeleteOptions"):
 			request.Options = append(request.Options, arg)
 		case IsType(t, "k8s.io/apimachinery/pkg/types", "PatchType"):
-			request.Patch = arg
+			request.Patch, request.data = arg, args[min(i+2, len(args)-1)]
 		case IsObject(t), request.Verb == Apply && !IsType(t, "context", "Context") && Named(t) != nil:
 			request.Object = arg
 		}

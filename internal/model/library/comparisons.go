@@ -222,6 +222,16 @@ func KeepsOrder(call *ssa.CallCommon) bool {
 	return slices.Contains(orderKeepers, CalleeName(call)) || bufferOf(call, "String", "Bytes", "Sum") != nil
 }
 
+// DigestArray returns the array that a hash is summed into, as by h.Sum(digest[:0]), or nil.
+func DigestArray(call *ssa.CallCommon) ssa.Value {
+	if bufferOf(call, "Sum") != nil && len(Args(call)) == 2 {
+		if slice, ok := Args(call)[1].(*ssa.Slice); ok {
+			return slice.X
+		}
+	}
+	return nil
+}
+
 // BufferWritten returns the strings.Builder, bytes.Buffer or hash that a call adds to, or nil.
 func BufferWritten(call *ssa.CallCommon) ssa.Value { return bufferOf(call, "Write", "Fprint") }
 

@@ -87,6 +87,10 @@ var transfers = map[string][]Transfer{
 	"dario.cat/mergo.Merge":            changes(0, "*"),
 	"github.com/imdario/mergo.Merge":   changes(0, "*"),
 
+	"github.com/evanphx/json-patch.CreateMergePatch":    difference,
+	"github.com/evanphx/json-patch/v5.CreateMergePatch": difference,
+	"gopkg.in/evanphx/json-patch.v4.CreateMergePatch":   difference,
+
 	"k8s.io/utils/ptr.To":    boxed,
 	"k8s.io/utils/ptr.Deref": {returns("", 0, "*"), returns("", 1, "")},
 

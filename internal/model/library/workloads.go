@@ -16,6 +16,9 @@ func RunsPodsOnce(kind string) bool {
 	return kind == builtInAPI+"core/v1.Pod" || kind == builtInAPI+"batch/v1.Job"
 }
 
+// IsNode reports whether a kind, given by its TypeName, is that of nodes.
+func IsNode(kind string) bool { return kind == builtInAPI+"core/v1.Node" }
+
 // IsPodPart reports whether t is a part of a pod's spec that has lists or texts, or builds one for an apply.
 func IsPodPart(t types.Type) bool {
 	return IsType(t, builtInAPI+"core/v1", "PodSpec", "Container", "EnvVar", "ProjectedVolumeSource", "ConfigMapVolumeSource", "SecretVolumeSource", "NodeSelectorTerm") ||

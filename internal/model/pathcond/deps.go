@@ -97,7 +97,7 @@ func (s *slice) value(v ssa.Value, path flow.Path, m readMode) {
 		m.Key = key
 	}
 	place := s.p.flow.PlaceAt(v, path)
-	if call, index := ir.CallOf(v); call != nil && m.Presence && path == "" && place.Root != v {
+	if call, index := ir.CallOf(v); call != nil && m.Presence && path == "" && place.Root != v && library.Transfers(&call.Call) == nil {
 		s.call(call, index, m) // it returns its argument or nil, and the choice is what counts
 	}
 	if place.Path.ExceedsDepth(place.Root.Type()) {

@@ -43,8 +43,8 @@ func (p *Package) failedRequest(o flow.Origin, at ssa.Instruction) (flow.Request
 	if !ok || o.Kind != flow.Response || !p.flow.Dominates(call, at) || !p.Failed(call, at) {
 		return flow.Request{}, false
 	}
-	for _, request := range p.flow.Requests(call.Parent()) {
-		if request.At == call && request.Inner == call && request.InPlace && request.Object.Value != nil {
+	for _, request := range p.flow.RequestsAt(call) {
+		if request.Inner == call && request.InPlace && request.Object.Value != nil {
 			return request, true
 		}
 	}

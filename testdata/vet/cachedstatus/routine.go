@@ -53,3 +53,18 @@ func onSkeleton(c client.Client) reconcile.Reconciler {
 		return c.Status().Update(ctx, w) // want "given to the reconciler from the cache"
 	}}
 }
+
+type twoRoutineWrites struct{ client.Client }
+
+func (r *twoRoutineWrites) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	w.Status.ObservedGeneration = w.Generation
+	if req.Namespace == "" {
+		return reconcile.Result{}, r.Status().Update(ctx, w) // strict "cached client"
+	}
+	w.Status.Phase, w.Status.ReadyReplicas = "Ready", 1
+	return reconcile.Result{}, r.Status().Update(ctx, w) // want "cached client"
+}

@@ -95,3 +95,23 @@ func ChecksumForEach(d *appsv1.Deployment, w *api.Widget) {
 		d.Spec.Template.Annotations[name] = hex.EncodeToString(sum.Sum(nil))
 	}
 }
+
+func SummedIntoAnArray(d *appsv1.Deployment, w *api.Widget) {
+	hash := sha256.New()
+	for name := range w.Spec.Selector {
+		hash.Write([]byte(name)) // want "the pods roll"
+	}
+	var digest [sha256.Size]byte
+	hash.Sum(digest[:0])
+	d.Spec.Template.Annotations = map[string]string{"example.com/checksum": hex.EncodeToString(digest[:])}
+}
+
+func RemovedInMapOrder(d *appsv1.Deployment, w *api.Widget) {
+	volumes := d.Spec.Template.Spec.Volumes
+	for name := range w.Spec.Selector {
+		if i := slices.IndexFunc(volumes, func(v corev1.Volume) bool { return v.Name == name }); i >= 0 {
+			volumes = append(volumes[:i], volumes[i+1:]...)
+		}
+	}
+	d.Spec.Template.Spec.Volumes = volumes
+}

@@ -51,6 +51,12 @@ func MutatedOnlyWhenNew(ctx context.Context, c client.Client, m *corev1.ConfigMa
 	}
 }
 
+func DeletedAfterwards(ctx context.Context, secrets coreclient.SecretInterface) {
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "token"}}
+	_, _ = secrets.Update(ctx, secret, metav1.UpdateOptions{})
+	_ = secrets.Delete(ctx, secret.Name, metav1.DeleteOptions{})
+}
+
 func DeletedFirst(ctx context.Context, secrets coreclient.SecretInterface) {
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "token"}}
 	_ = secrets.Delete(ctx, secret.Name, metav1.DeleteOptions{})

@@ -22,7 +22,7 @@ func afterAnotherWrite(ctx context.Context, c client.Client, w *api.Widget) erro
 		return err
 	}
 	controllerutil.AddFinalizer(w, "example.com/hold")
-	return c.Patch(ctx, w, patch) // want "replaces all finalizers"
+	return c.Patch(ctx, w, patch) // strict "replaces all finalizers"
 }
 
 func usedTwice(ctx context.Context, c client.Client, w *api.Widget) error {

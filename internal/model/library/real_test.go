@@ -63,6 +63,9 @@ func (l *realLibraries) check(pkg *packages.Package) *types.Package {
 func (l *realLibraries) lookup(key string) types.Object {
 	slash := strings.LastIndexByte(key, '/') + 1
 	names := strings.Split(key[slash:], ".")
+	if len(names) > 2 && l.listed[key[:slash]+names[0]+"."+names[1]] != nil { // a path such as yaml.v3
+		names = append([]string{names[0] + "." + names[1]}, names[2:]...)
+	}
 	listed := l.listed[key[:slash]+names[0]]
 	if listed == nil || len(names) < 2 {
 		return nil

@@ -72,7 +72,7 @@ func LabelsOfTheOwner(ctx context.Context, c client.Client, owner *corev1.Pod, v
 			ResourceVersion: version,
 		},
 	}
-	return c.Update(ctx, &secret) // want "copied at choice.go:66, so it erases others' metadata"
+	return c.Update(ctx, &secret) // want "copied at choice.go:72, so it erases others' metadata"
 }
 
 func AnotherDeletedFirst(ctx context.Context, secrets coreclient.SecretInterface) {

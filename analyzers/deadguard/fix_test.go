@@ -32,13 +32,13 @@ func TestFixes(t *testing.T) {
 		}
 	}
 	want := []string{
-		"reflect.DeepEqual(before, &pod.Status)",
+		"equality.Semantic.DeepDerivative(spec, &live.Spec)",
 		"equality.Semantic.DeepEqual(&pod.Status, before)",
 		"reflect.DeepEqual(before, &pod.Status)",
+		"reflect.DeepEqual(before, &pod.Status)",
 		"reflect.DeepEqual(pod.Status, current(pod))",
-		"equality.Semantic.DeepDerivative(spec, &live.Spec)",
 	}
-	if !slices.Equal(fixed, want) {
+	if slices.Sort(fixed); !slices.Equal(fixed, want) {
 		t.Errorf("the fixes give\n%q, want\n%q", fixed, want)
 	}
 }

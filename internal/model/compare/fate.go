@@ -80,6 +80,9 @@ func (p *Package) carriers(s *spread, use ssa.Instruction, v ssa.Value) []ssa.Va
 			return append(p.flow.Readers(use), use.Addr) // it is sliced in place
 		}
 		s.Fate = s.with(p.fateIn(use, use.Addr, v))
+		if field, ok := use.Addr.(*ssa.FieldAddr); ok && library.IsType(field.X.Type(), library.MetaV1, "LabelSelector") {
+			return append(p.flow.Readers(use), field.X) // what holds the selector says where it is
+		}
 		return p.flow.Readers(use)
 	case *ssa.MapUpdate:
 		if use.Value != v {

@@ -62,7 +62,7 @@ func (p *Package) isAbsence(c pathcond.Cond) bool {
 }
 
 // onlyPostpones reports whether the other outcome of a test, where it does not go on
-// to at, always asks for another pass or writes the status. No object stays there.
+// to at, always asks for another pass, makes an error or writes the status. No object stays there.
 //
 //	if w.Status.Phase == "" {
 //		w.Status.Phase = "Pending"
@@ -80,7 +80,10 @@ func (p *Package) onlyPostpones(test pathcond.Cond, at ssa.Instruction) bool {
 	}
 	moves := func(instr ssa.Instruction) bool {
 		if ret, ok := instr.(*ssa.Return); ok {
-			return p.requeuesAtOnce(ret)
+			return p.requeuesAtOnce(ret) || !detour && p.testsDelay(test)
+		}
+		if call, ok := instr.(*ssa.Call); ok && !detour && library.MakesError(&call.Call) {
+			return true
 		}
 		return detour && slices.ContainsFunc(p.flow.RequestsAt(instr), func(r flow.Request) bool { return r.Direct && r.Status })
 	}
@@ -93,6 +96,19 @@ func (p *Package) requeuesAtOnce(ret *ssa.Return) bool {
 	}
 	origins := p.flow.Origins(ir.Returned(ret, 0), ".Requeue", ret)
 	return len(origins) == 1 && origins[0].Literal == "true"
+}
+
+// testsDelay reports whether a test asks if an earlier step wants another pass.
+//
+//	if wait, err := r.rotate(ctx, w); err != nil || wait > 0 {
+//		return ctrl.Result{RequeueAfter: wait}, err
+func (p *Package) testsDelay(test pathcond.Cond) bool {
+	cond, ok := test.Cond.(ssa.Instruction)
+	return ok && slices.ContainsFunc(cond.Operands(nil), func(operand *ssa.Value) bool {
+		root := p.flow.PlaceOf(*operand).Root
+		_, withError := root.(*ssa.Extract)
+		return library.IsResult(root.Type()) || withError && library.IsType(root.Type(), "time", "Duration")
+	})
 }
 
 // isOccasional reports whether a write that no test ties to a change still does

@@ -78,7 +78,7 @@ func (p *Package) findReplacements() {
 	})
 	for _, fn := range p.flow.Functions {
 		for _, request := range p.flow.Requests(fn) {
-			if request.Verb == library.Update && !request.Status && !request.DryRun && request.At == request.Inner {
+			if !request.Status && !request.DryRun && request.At == request.Inner && (request.Verb == library.Update || p.isDifference(request)) {
 				p.addBeforeUpdate(request)
 			}
 		}
@@ -108,6 +108,17 @@ func (p *Package) findReplacements() {
 			(*p.offered.Of(fn))[i].Earlier = slices.Concat(e.Earlier, outcomes[e.Where])
 		}
 	}
+}
+
+// isDifference reports whether a request is a patch that is worked out from a base. What the
+// object has lost since then, the patch deletes.
+func (p *Package) isDifference(request flow.Request) bool {
+	call, ok := request.At.(ssa.CallInstruction)
+	if !ok {
+		return false
+	}
+	_, base := p.baseAt(call)
+	return base != nil
 }
 
 // offer returns what a function replaces in the objects that it is given.

@@ -49,7 +49,7 @@ func (p *Package) Fails(ret *ssa.Return) bool {
 	case *ssa.MakeInterface:
 		return true
 	case *ssa.Call:
-		if name := library.CalleeName(&made.Call); name == "fmt.Errorf" || name == "errors.New" {
+		if library.MakesError(&made.Call) {
 			return true
 		}
 	}

@@ -118,6 +118,12 @@ func IsError(t types.Type) bool {
 	return types.Identical(t, types.Universe.Lookup("error").Type())
 }
 
+// MakesError reports whether a call makes a new error.
+func MakesError(call *ssa.CallCommon) bool {
+	name := CalleeName(call)
+	return name == "fmt.Errorf" || name == "errors.New"
+}
+
 // IsString reports whether t is a string type.
 func IsString(t types.Type) bool {
 	basic, ok := t.Underlying().(*types.Basic)

@@ -96,7 +96,7 @@ var transfers = map[string][]Transfer{
 
 	Runtime + ".DeepCopyJSON":                           deepCopy,
 	Runtime + ".Scheme.Convert":                         {{To: Slot{2, "*"}, From: Slot{1, "*"}, Copy: true}},
-	Runtime + ".Scheme.Default":                         changes(1, "*"),
+	Runtime + ".Scheme.Default":                         changes(1, "*.Spec"),
 	Runtime + ".UnstructuredConverter.FromUnstructured": decodesInto(2),
 	Runtime + ".unstructuredConverter.FromUnstructured": decodesInto(2),
 

@@ -21,7 +21,7 @@ func IsNode(kind string) bool { return kind == builtInAPI+"core/v1.Node" }
 
 // IsPodPart reports whether t is a part of a pod's spec that has lists or texts, or builds one for an apply.
 func IsPodPart(t types.Type) bool {
-	return IsType(t, builtInAPI+"core/v1", "PodSpec", "Container", "EnvVar", "ProjectedVolumeSource", "ConfigMapVolumeSource", "SecretVolumeSource", "NodeSelectorTerm") ||
+	return IsType(t, builtInAPI+"core/v1", "PodSpec", "Container", "EnvVar", "ProjectedVolumeSource", "ConfigMapVolumeSource", "SecretVolumeSource", "NodeSelectorTerm", "PodAffinityTerm", "TopologySpreadConstraint") ||
 		IsType(t, "k8s.io/client-go/applyconfigurations/core/v1", "PodSpecApplyConfiguration", "ContainerApplyConfiguration", "EnvVarApplyConfiguration")
 }
 

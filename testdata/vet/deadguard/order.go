@@ -11,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"example.com/vet/api"
 	"example.com/vet/deadguard/settings"
@@ -114,4 +115,14 @@ func RemovedInMapOrder(d *appsv1.Deployment, w *api.Widget) {
 		}
 	}
 	d.Spec.Template.Spec.Volumes = volumes
+}
+
+func SpreadByLabels(d *appsv1.Deployment, w *api.Widget) {
+	var terms []metav1.LabelSelectorRequirement
+	for key := range w.Spec.Selector {
+		terms = append(terms, metav1.LabelSelectorRequirement{Key: key}) // want "the pods roll"
+	}
+	d.Spec.Template.Spec.TopologySpreadConstraints = []corev1.TopologySpreadConstraint{
+		{LabelSelector: &metav1.LabelSelector{MatchExpressions: terms}},
+	}
 }

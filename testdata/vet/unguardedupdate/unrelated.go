@@ -2,6 +2,7 @@ package unguardedupdate
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"sync"
 	"time"
@@ -132,4 +133,50 @@ func (r *polling) Reconcile(ctx context.Context, req reconcile.Request) (reconci
 		return reconcile.Result{Requeue: true}, nil
 	}
 	return reconcile.Result{Requeue: true}, r.Status().Update(ctx, w)
+}
+
+type waiting struct {
+	client.Client
+	backends map[string]bool
+}
+
+func (r *waiting) register(name string) { r.backends[name] = true }
+
+func (r *waiting) rotate(ctx context.Context, w *api.Widget) (time.Duration, error) {
+	if w.Status.Phase == "Rotating" {
+		return time.Minute, r.Delete(ctx, &corev1.Secret{})
+	}
+	return 0, nil
+}
+
+func (r *waiting) drain(ctx context.Context, w *api.Widget) (reconcile.Result, error) {
+	if w.Status.Phase == "Draining" {
+		return reconcile.Result{RequeueAfter: time.Minute}, r.Delete(ctx, &corev1.Pod{})
+	}
+	return reconcile.Result{}, nil
+}
+
+func (r *waiting) complain(context.Context, error) (reconcile.Result, error) {
+	return reconcile.Result{}, nil
+}
+
+// No object stays at a step that asks for another pass, or at an error.
+func (r *waiting) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
+	w := &api.Widget{}
+	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
+		return reconcile.Result{}, err
+	}
+	if !r.backends[w.Namespace] {
+		return r.complain(ctx, errors.New("no such backend"))
+	}
+	if wait, err := r.rotate(ctx, w); err != nil {
+		return reconcile.Result{}, err
+	} else if wait > 0 {
+		return reconcile.Result{RequeueAfter: wait}, nil
+	}
+	if result, err := r.drain(ctx, w); err != nil || !result.IsZero() {
+		return result, err
+	}
+	w.Status.Phase = "Ready"
+	return reconcile.Result{}, r.Status().Update(ctx, w) // want "no test"
 }

@@ -48,7 +48,8 @@ func run(pass *rule.Pass) {
 			}
 			judged[key] = true
 			clears := func(use condition.Use) bool {
-				return use.Type.May(name) && use.SameKind(raise.Effect) && !use.Status.Only(status)
+				// A type that is also False when all is well tells of no failure.
+				return use.Type.May(name) && use.SameKind(raise.Effect) && (!use.Status.Only(status) || status == condition.False && !use.Is(condition.Failing))
 			}
 			if !slices.ContainsFunc(changes, clears) && !ends().include(pass, raise, name) {
 				report(pass, raise, name, status, listed()[name])

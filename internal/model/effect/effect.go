@@ -147,10 +147,10 @@ func (p *Package) supplied(slot Slot) []flow.Origin {
 	return p.flow.Continue([]flow.Origin{{Kind: flow.Parameter, Value: p.flow.Parameter(slot.Param), Path: slot.Path}})
 }
 
-func flatMap[E any](effects []E, each func(E) []E) []E {
+func flatMap[In, E any](inputs []In, each func(In) []E) []E {
 	var all []E
-	for _, e := range effects {
-		all = append(all, each(e)...)
+	for _, in := range inputs {
+		all = append(all, each(in)...)
 	}
 	return all
 }

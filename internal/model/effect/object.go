@@ -101,6 +101,18 @@ func (p writes) withObject(w Write, ref flow.Ref, at ssa.Instruction) []Write {
 	return all
 }
 
+// alternatives returns the objects that an Update may send. Where a Create is near, the test
+// that picks the object may pick the request too, so they are judged as one.
+func (p writes) alternatives(call ssa.CallInstruction, request library.Call) []ssa.Value {
+	choice, ok := library.Unwrap(request.Object).(*ssa.Phi)
+	creates := func(r flow.Request) bool { return r.Verb == library.Create }
+	if !ok || request.Verb != library.Update || request.Status || p.flow.Reaches(choice, choice) || slices.ContainsFunc(p.flow.Requests(call.Parent()), creates) ||
+		slices.ContainsFunc(p.flow.Reaching(choice, flow.ResourceVersion, call), func(s *flow.Store) bool { return s.Place.Root == choice }) {
+		return []ssa.Value{request.Object}
+	}
+	return slices.DeleteFunc(slices.Clone(choice.Edges), func(v ssa.Value) bool { _, none := v.(*ssa.Const); return none })
+}
+
 // kept returns the shared fields that something of another object's goes into.
 func (p writes) kept(ref flow.Ref, at ssa.Instruction, foreign func(flow.Origin) bool) (kept Shared) {
 	for i, field := range shared {

@@ -75,6 +75,9 @@ func (p writes) sites(call ssa.CallInstruction) []*Site[Write] {
 	}
 	for callee, summary := range p.imported(call) {
 		for _, export := range summary.Writes {
+			if p.isForAnotherKind(export.Effect, callee) {
+				continue
+			}
 			site := &Site[Write]{At: call, Where: export.Where, Via: export.Via, Earlier: export.Earlier, start: p.lift(export.Effect, callee.Hop())}
 			if export.Effect.Object.Source == Given {
 				site.Object, _ = p.bind(export.Effect.Object.From, callee.Hop())
@@ -83,6 +86,18 @@ func (p writes) sites(call ssa.CallInstruction) []*Site[Write] {
 		}
 	}
 	return sites
+}
+
+// isForAnotherKind reports whether a status write is that of an implementation which a call does
+// not mean, as another one writes the status of the kind that the call passes.
+func (p writes) isForAnotherKind(w Write, call ir.Call) bool {
+	isPassed := func(w Write) bool {
+		return w.Status && w.Kind != "" && slices.ContainsFunc(call.Args, func(arg ssa.Value) bool { return object.KindName(object.KindOf(arg)) == w.Kind })
+	}
+	implementations := p.imports.Summaries(call.Callee)
+	return len(implementations) > 1 && w.Status && w.Kind != "" && !isPassed(w) && slices.ContainsFunc(implementations, func(s *Summary) bool {
+		return slices.ContainsFunc(s.Writes, func(e Export[Write]) bool { return isPassed(e.Effect) })
+	})
 }
 
 // request returns the write that a client call makes, once for each origin of its object and version.
@@ -95,7 +110,8 @@ func (p writes) request(call ssa.CallInstruction, request library.Call) []Write 
 	if p.besideDelete(call, request) {
 		w.Object.Kept = AllShared
 	}
-	all := flatMap(p.withObject(w, flow.Ref{Value: request.Object}, call), func(w Write) []Write {
+	objects := flatMap(p.alternatives(call, request), func(v ssa.Value) []Write { return p.withObject(w, flow.Ref{Value: v}, call) })
+	all := flatMap(objects, func(w Write) []Write {
 		return p.withVersion(w, flow.Ref{Value: request.Object, Path: flow.ResourceVersion}, call)
 	})
 	for i := range all {

@@ -90,3 +90,30 @@ func PutBackInALoop(ctx context.Context, c client.Client, live *corev1.Secret, k
 	}
 	return c.Update(ctx, secret) // want "with the resourceVersion copied"
 }
+
+func RebuiltWhenStale(ctx context.Context, secrets coreclient.SecretInterface, name string) error {
+	secret, err := secrets.Get(ctx, name, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	if len(secret.Data) == 0 {
+		secret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	}
+	_, err = secrets.Update(ctx, secret, metav1.UpdateOptions{}) // want "with no resourceVersion"
+	return err
+}
+
+func BuiltOnlyToBeCreated(ctx context.Context, secrets coreclient.SecretInterface, name string) error {
+	secret, err := secrets.Get(ctx, name, metav1.GetOptions{})
+	missing := apierrors.IsNotFound(err)
+	if missing {
+		secret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	}
+	secret.Type = corev1.SecretTypeOpaque
+	if missing {
+		_, err = secrets.Create(ctx, secret, metav1.CreateOptions{})
+	} else {
+		_, err = secrets.Update(ctx, secret, metav1.UpdateOptions{})
+	}
+	return err
+}

@@ -30,6 +30,7 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if err := r.sync(); err != nil {
 		set(w, "Synced", metav1.ConditionFalse) // want "Synced is set False and never cleared.*set it True"
 		set(w, "Ready", metav1.ConditionFalse)
+		set(w, "Paused", metav1.ConditionFalse)
 		return reconcile.Result{}, r.Status().Update(ctx, w)
 	}
 	set(w, "Ready", metav1.ConditionTrue)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/statuskit/statuskit/analyzers/internal/rule"
 	"github.com/statuskit/statuskit/internal/model/effect"
+	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 )
 
@@ -31,7 +32,7 @@ func checkBuilt(pass *rule.Pass) {
 		}
 		return rule.Fine
 	}
-	rule.Filter(pass, pass.Effects.Writes(), judge, func(site *effect.Site[effect.Write], w effect.Write) string {
+	describe := func(site *effect.Site[effect.Write], w effect.Write) string {
 		call, name := pass.SiteName(site.Call(), site.Via), pass.ObjectName(site.Call(), site.Object, "an object")
 		if w.Cites.Built != "" && !w.Object.Borrowed {
 			name += ", built at " + w.Cites.Built.String() + ","
@@ -47,7 +48,9 @@ func checkBuilt(pass *rule.Pass) {
 			lost = []string{"metadata"}
 		}
 		return fmt.Sprintf("%s sends %s with %s, so it %s others' %s; change the live object, or apply", call, name, version, harm, rule.List(append(lost, "edits")))
-	})
+	}
+	blame := func(w effect.Write) ir.Line { return w.Cites.Borrowed }
+	rule.Check[effect.Write]{Judge: judge, Describe: describe, Blame: blame}.Run(pass, pass.Effects.Writes())
 }
 
 // checkReplaced reports the shared parts of a live object that are replaced.

@@ -37,6 +37,8 @@ type Check[E any] struct {
 	// Group, if set, names the thing to change, where one change cures several sites. Of those
 	// only the one with the highest rank is a default finding, or the last of several.
 	Group func(*effect.Site[E], E) (name string, rank int)
+	// Blame, if set, is the line that makes an outcome a fault. A helper has a finding for each.
+	Blame func(E) ir.Line
 }
 
 // Filter runs a Check that has only a verdict and a message.
@@ -48,19 +50,23 @@ func Filter[E any](p *Pass, sites []*effect.Site[E], judge func(E) Verdict, desc
 // once, at the first call that makes it a fault, unless the helper's own package has
 // reported or suppressed it.
 func (c Check[E]) Run(p *Pass, sites []*effect.Site[E]) {
-	reported, leaders := map[ir.Line]bool{}, c.leaders(sites)
+	if c.Blame == nil {
+		c.Blame = func(E) ir.Line { return "" }
+	}
+	reported, leaders := map[[2]ir.Line]bool{}, c.leaders(sites)
 	for _, site := range sites {
 		verdict, outcome := c.worst(site.Outcomes)
 		elsewhere, _ := c.worst(site.Exported)
-		earlier, _ := c.worst(site.Earlier)
+		fault := [2]ir.Line{site.Where, c.Blame(outcome)}
+		earlier, _ := c.worst(slices.DeleteFunc(slices.Clone(site.Earlier), func(e E) bool { return c.Blame(e) != fault[1] }))
 		// A suppression is in use wherever a finding is, or may be for a caller.
 		if max(verdict, elsewhere) == Fine || p.Suppressed(ir.Pos(site.At)) || verdict <= earlier {
 			continue
 		}
-		if site.InHelper() && (reported[site.Where] || slices.ContainsFunc(site.Via, p.SuppressedInHelper)) {
+		if site.InHelper() && (reported[fault] || slices.ContainsFunc(site.Via, p.SuppressedInHelper)) {
 			continue
 		}
-		reported[site.Where] = reported[site.Where] || verdict == Faulty
+		reported[fault] = reported[fault] || verdict == Faulty
 		finding := Finding{Pos: ir.Pos(site.At), Strict: verdict == Risky, Message: c.Describe(site, outcome)}
 		if finding.Strict = finding.Strict || c.Group != nil && !leaders[site.Where]; site.InHelper() {
 			finding.Cause = site.Where

@@ -133,7 +133,9 @@ func (p *Package) madeInMapOrder(instr ssa.Instruction) ssa.Value {
 		if library.ListsMap(&instr.Call) {
 			return instr
 		}
-		made, sofar = addition(instr)
+		if made, sofar = addition(instr); made == nil && p.flow.Reaches(instr, instr) {
+			made, sofar = p.additionInHelper(instr)
+		}
 	case *ssa.BinOp:
 		if _, grows := instr.X.(*ssa.Phi); grows && instr.Op == token.ADD && library.IsString(instr.Type()) {
 			made, sofar = instr, instr.X
@@ -154,7 +156,8 @@ func (p *Package) madeInMapOrder(instr ssa.Instruction) ssa.Value {
 	for _, test := range outcomes {
 		if more, ok := test.Cond.(*ssa.Extract); ok {
 			if next, ok := more.Tuple.(*ssa.Next); ok && !next.IsString && test.Truth && p.flow.Reaches(instr, next) {
-				if p.outlives(instr, sofar, test.Taken()) && !picksOne(outcomes, next) {
+				isEntry := p.flow.PlaceOf(sofar).Within(p.flow.PlaceAt(next.Iter.(*ssa.Range).X, "[]"))
+				if p.outlives(instr, sofar, test.Taken()) && !isEntry && !picksOne(outcomes, next) {
 					return made
 				}
 				break
@@ -174,6 +177,30 @@ func addition(site ssa.CallInstruction) (made, sofar ssa.Value) {
 	}
 	buffer := library.BufferWritten(site.Common())
 	return buffer, buffer
+}
+
+// additionInHelper is addition for a call of a function that appends to what it is given.
+func (p *Package) additionInHelper(site *ssa.Call) (made, sofar ssa.Value) {
+	for _, call := range p.flow.Callees(site) {
+		if call.Body == nil {
+			continue
+		}
+		for _, inner := range p.flow.Calls(call.Body) {
+			longer, list := addition(inner)
+			if _, keyed := list.(*ssa.Lookup); longer == nil || longer == list || keyed {
+				continue
+			}
+			param, given := p.flow.PlaceOf(list).Root.(*ssa.Parameter)
+			if !given || param.Parent() != call.Body || call.Arg(param) == nil {
+				continue
+			}
+			if s := p.spreadOf(longer); len(s.Results) > 0 && !s.Sorted {
+				longer = ir.Result(site, s.Results[0])
+			}
+			return longer, call.Arg(param)
+		}
+	}
+	return nil, nil
 }
 
 func isNext(instr ssa.Instruction) bool {

@@ -126,3 +126,32 @@ func SpreadByLabels(d *appsv1.Deployment, w *api.Widget) {
 		{LabelSelector: &metav1.LabelSelector{MatchExpressions: terms}},
 	}
 }
+
+func withVariable(env []corev1.EnvVar, name, value string) []corev1.EnvVar {
+	if i := slices.IndexFunc(env, func(v corev1.EnvVar) bool { return v.Name == name }); i >= 0 {
+		env[i].Value = value
+		return env
+	}
+	return append(env, corev1.EnvVar{Name: name, Value: value})
+}
+
+func AddedByAHelper(d *appsv1.Deployment, w *api.Widget) {
+	c := &d.Spec.Template.Spec.Containers[0]
+	for name, value := range w.Spec.Selector {
+		c.Env = withVariable(c.Env, name, value) // want "the pods roll"
+	}
+}
+
+func addFlag(c *corev1.Container, name string) { c.Args = append(c.Args, "--"+name) }
+
+func AddedInPlace(d *appsv1.Deployment, w *api.Widget) {
+	for name := range w.Spec.Selector {
+		addFlag(&d.Spec.Template.Spec.Containers[0], name) // want "the pods roll"
+	}
+}
+
+func AddedToEachOfAMap(workloads map[string]*appsv1.Deployment) {
+	for name, d := range workloads {
+		addFlag(&d.Spec.Template.Spec.Containers[0], name)
+	}
+}

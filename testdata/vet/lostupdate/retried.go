@@ -7,6 +7,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"example.com/vet/lostupdate/helper"
 )
 
 func CopyRetried(ctx context.Context, c client.Client, desired *corev1.Service) error {
@@ -22,4 +24,13 @@ func attempt(ctx context.Context, c client.Client, desired *corev1.Service) erro
 	c.Scheme().Default(desired)
 	desired.ResourceVersion = live.ResourceVersion
 	return c.Update(ctx, desired) // want "with the resourceVersion copied"
+}
+
+// Each copied version is a thing to change, though one helper sends them all.
+func TwoBorrowers(ctx context.Context, c client.Client, live *corev1.Service) {
+	first, second := &corev1.Service{}, &corev1.Service{}
+	first.ResourceVersion = live.ResourceVersion
+	_ = helper.Put(ctx, c, first) // want "copied at retried.go"
+	second.ResourceVersion = live.ResourceVersion
+	_ = helper.Put(ctx, c, second) // want "copied at retried.go"
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/pathcond"
 )
 
 //go:embed doc.md
@@ -187,6 +188,9 @@ func isPhase(place flow.Place) bool {
 func (t *terminals) include(pass *rule.Pass, raise condition.Use, name string) bool {
 	if slices.ContainsFunc(t.conditions, func(test condition.Use) bool { return test.Type.Has(name) && test.SameKind(raise.Effect) }) {
 		return true
+	}
+	if pass.Flow.OnEveryPath(raise.At, func(at ssa.Instruction) bool { return pass.Conds.Implies(at, pathcond.Deleting) }) {
+		return true // the object goes
 	}
 	return slices.ContainsFunc(phasesSetWith(pass, raise), func(o flow.Origin) bool {
 		text, ok := o.Text()

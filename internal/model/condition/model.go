@@ -153,13 +153,13 @@ func (m *Model) Unguarded(traits Trait) []Use {
 }
 
 // needsNoCaller reports whether a hazard is a fault whoever calls fn: it is that of a general
-// setter, or fn reads the object and writes its status itself.
+// setter, or fn reads the object, appends and writes the status itself.
 func (m *Model) needsNoCaller(fn *ssa.Function, e Effect) bool {
 	if len(m.flow.Callers(fn)) > 0 {
 		return false
 	}
 	isStatus := func(r flow.Request) bool { return r.Status }
-	return e.stampsAlone() || !e.List.Open() && !m.flow.RunsOnce(fn) && slices.ContainsFunc(m.flow.Requests(fn), isStatus)
+	return e.stampsAlone() || e.Is(Appends) && !e.List.Open() && !m.flow.RunsOnce(fn) && slices.ContainsFunc(m.flow.Requests(fn), isStatus)
 }
 
 // startsPath reports whether fn is on a reconcile path that no caller explains.

@@ -218,9 +218,9 @@ func (s *survey) lacks(t types.Type, path flow.Path, parents []flow.Origin) (lac
 			return false, false
 		}
 	}
-	// One element that is written out is enough, whatever else joins the list.
+	// One container that is written out is enough, whatever sidecars join it.
 	isLiteral := func(o flow.Origin) bool { return o.Kind == flow.Built && o.IsZero() }
-	presumed = presumed && (!strings.Contains(string(path), "[]") || !slices.ContainsFunc(origins, isLiteral))
+	presumed = presumed && (!strings.Contains(string(path), ".Containers[]") || !slices.ContainsFunc(origins, isLiteral))
 	// A struct is assigned field by field.
 	if inner, ok := library.Underlying(t).(*types.Struct); ok && !presumed {
 		for field := range inner.Fields() {

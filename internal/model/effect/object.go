@@ -101,12 +101,17 @@ func (p writes) withObject(w Write, ref flow.Ref, at ssa.Instruction) []Write {
 	return all
 }
 
-// alternatives returns the objects that an Update may send. Where a Create is near, the test
-// that picks the object may pick the request too, so they are judged as one.
+// alternatives returns the objects that an Update may send. They are judged as one if the test
+// that picks the object may pick the request too: a Create is near, or a later test is no flag.
 func (p writes) alternatives(call ssa.CallInstruction, request library.Call) []ssa.Value {
 	choice, ok := library.Unwrap(request.Object).(*ssa.Phi)
 	creates := func(r flow.Request) bool { return r.Verb == library.Create }
-	if !ok || request.Verb != library.Update || request.Status || p.flow.Reaches(choice, choice) || slices.ContainsFunc(p.flow.Requests(call.Parent()), creates) ||
+	asksAgain := func(test ir.Branch) bool {
+		_, isFlag := test.Cond.(*ssa.Phi)
+		return !isFlag && p.flow.Dominates(choice, test.If)
+	}
+	if !ok || request.Verb != library.Update || request.Status || p.flow.Reaches(choice, choice) ||
+		slices.ContainsFunc(p.flow.Requests(call.Parent()), creates) || slices.ContainsFunc(p.conds.Tests(call), asksAgain) ||
 		slices.ContainsFunc(p.flow.Reaching(choice, flow.ResourceVersion, call), func(s *flow.Store) bool { return s.Place.Root == choice }) {
 		return []ssa.Value{request.Object}
 	}

@@ -142,7 +142,8 @@ func (p patches) examine(e Patch, lock, sent, base flow.Ref, at ssa.Instruction)
 	if sent.Value != nil {
 		e.Kind, e.Object = cmp.Or(e.Kind, object.KindName(object.KindAt(sent))), p.pointerSlot(sent, at)
 		versions := p.flow.Origins(sent.Value, sent.Path.Append(flow.ResourceVersion), at)
-		e.Live = len(versions) > 0 && !slices.ContainsFunc(versions, func(o flow.Origin) bool { return p.flow.Freshness(o) != flow.Live })
+		// A manager that is out of view may cache unstructured objects.
+		e.Live = len(versions) > 0 && e.Kind != "" && !slices.ContainsFunc(versions, func(o flow.Origin) bool { return p.flow.Freshness(o) != flow.Live })
 		if e.Changed == "" {
 			e.Changed = p.changedSince(base, sent, e.List.in(sent), at)
 		}

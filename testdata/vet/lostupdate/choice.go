@@ -117,3 +117,13 @@ func BuiltOnlyToBeCreated(ctx context.Context, secrets coreclient.SecretInterfac
 	}
 	return err
 }
+
+func BuiltOnlyWhenNotSent(ctx context.Context, secrets coreclient.SecretInterface, enabled func() bool) {
+	secret := &corev1.Secret{}
+	if enabled() {
+		secret, _ = secrets.Get(ctx, "token", metav1.GetOptions{})
+	}
+	if enabled() {
+		_, _ = secrets.Update(ctx, secret, metav1.UpdateOptions{})
+	}
+}

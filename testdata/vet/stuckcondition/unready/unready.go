@@ -26,6 +26,12 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if err := r.Get(ctx, req.NamespacedName, w); err != nil {
 		return reconcile.Result{}, err
 	}
+	if !w.DeletionTimestamp.IsZero() {
+		if err := r.sync(); err != nil {
+			set(w, "CleanedUp", metav1.ConditionFalse)
+		}
+		return reconcile.Result{}, r.Status().Update(ctx, w)
+	}
 	set(w, "Paused", metav1.ConditionFalse)
 	if err := r.sync(); err != nil {
 		set(w, "Synced", metav1.ConditionFalse) // want "Synced is set False and never cleared.*set it True"

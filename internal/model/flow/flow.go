@@ -29,6 +29,7 @@ type Package struct {
 	stored    map[ssa.Value]bool // the roots of all stores
 	uses      map[ssa.CallInstruction][]use
 	answers   map[question]answer
+	idleWalks []*walk
 	allowance int // the steps left for the summary in the making
 	objects   map[types.Type]bool
 	traced    map[traceKey][]Origin

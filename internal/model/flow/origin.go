@@ -148,7 +148,7 @@ func (p *Package) assigned(store *Store, path Path, mode mode) []Origin {
 	w := p.newWalk(mode)
 	if store.callee == nil {
 		w.intoStore(store, path, store.Inner, trail{})
-		return w.origins
+		return w.finish().origins
 	}
 	// The parts of a value that a callee assigns are stores of their own.
 	entries := []entry{{Sources: store.sources}}
@@ -159,7 +159,7 @@ func (p *Package) assigned(store *Store, path Path, mode mode) []Origin {
 		}
 	}
 	w.intoValue(entries, store.args, store.Inner, path, trail{})
-	return w.origins
+	return w.finish().origins
 }
 
 // Owners returns the origins of the pointer, slice or map that a store goes through.
@@ -203,8 +203,9 @@ func (p *Package) ask(q question) answer {
 	}
 	w := p.newWalk(q.mode)
 	w.follow(q.Value, q.Path, q.at, trail{derived: q.mode&operand != 0})
-	p.answers[q] = w.answer
-	return w.answer
+	result := w.finish()
+	p.answers[q] = result
+	return result
 }
 
 // AssignsConstants reports whether a callee's store assigns nothing but constants that are not empty.

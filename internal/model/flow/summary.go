@@ -219,10 +219,10 @@ func (p *Package) describe(fn *ssa.Function, t types.Type, base Path, start func
 	survey.keeps = func(part Path) bool { return p.crossesCalls(t, base.Append(part)) }
 	start(survey, "")
 	var entries []entry
-	for _, path := range append([]Path{""}, survey.parts...) {
+	for _, path := range append([]Path{""}, survey.finish().parts...) {
 		w := p.newWalk(through)
 		start(w, path)
-		entries = append(entries, entry{path, p.sourcesOf(fn, w.origins)})
+		entries = append(entries, entry{path, p.sourcesOf(fn, w.finish().origins)})
 	}
 	return entries
 }

@@ -61,7 +61,29 @@ type walk struct {
 }
 
 func (p *Package) newWalk(mode mode) *walk {
+	if last := len(p.idleWalks) - 1; last >= 0 {
+		w := p.idleWalks[last]
+		p.idleWalks, w.mode = p.idleWalks[:last], mode
+		return w
+	}
 	return &walk{p: p, mode: mode, seen: map[step]bool{}, nesting: map[ssa.Value]int{}, found: map[Origin]bool{}, noted: map[Path]bool{}}
+}
+
+// maxReused is how many steps a walk may have taken to be used again. Clearing a map costs its greatest size.
+const maxReused = 128
+
+// finish returns the answer of a walk, and keeps its maps for the next one.
+func (w *walk) finish() answer {
+	result := w.answer
+	if len(w.seen) <= maxReused {
+		clear(w.seen)
+		clear(w.nesting)
+		clear(w.found)
+		clear(w.noted)
+		w.answer, w.keeps = answer{}, nil
+		w.p.idleWalks = append(w.p.idleWalks, w)
+	}
+	return result
 }
 
 func (w *walk) entersParts(t trail) bool { return w.mode&inside != 0 || t.derived }

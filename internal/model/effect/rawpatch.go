@@ -59,7 +59,7 @@ func (p *Package) keysWritten(data ssa.Value, at ssa.Instruction) map[string]boo
 				literal(made)
 			case *ssa.Call:
 				// A summary does not say which texts went into a result.
-				if helper := made.Call.StaticCallee(); helper != nil && !o.Derived {
+				if helper := made.Call.StaticCallee(); helper != nil && !o.Derived && helper.Signature.Results().Len() > 0 {
 					for _, ret := range ir.Returns(helper) {
 						visit(ret.Results[0], ret)
 					}

@@ -74,3 +74,13 @@ func differenceInSpec(ctx context.Context, c api.WidgetInterface, w *api.Widget)
 	_, err = c.Patch(ctx, w.Name, types.MergePatchType, data, metav1.PatchOptions{})
 	return err
 }
+
+func encodeLabels(data *[]byte) {
+	*data, _ = json.Marshal(map[string]any{"metadata": map[string]any{"labels": map[string]string{"owner": "web"}}})
+}
+
+func FilledByAHelper(ctx context.Context, c client.Client, obj client.Object) error {
+	var data []byte
+	encodeLabels(&data)
+	return c.Patch(ctx, obj, client.RawPatch(types.MergePatchType, data))
+}

@@ -63,7 +63,9 @@ func (ch *changer) finish(first *analyze.Result) (exitCode, error) {
 	if err := ch.changes.Write(); err != nil {
 		return exitFailed, err
 	}
-	if files := len(ch.changes.Files()); files > 0 {
+	if files := len(ch.changes.Files()); files > 0 && ch.applied == 0 {
+		fmt.Fprintf(os.Stderr, "statusvet: changed %s\n", output.Count(files, "file"))
+	} else if files > 0 {
 		verb := "fixed"
 		if ch.suppress {
 			verb = "suppressed"

@@ -14,8 +14,8 @@ func (c *checker) checkMapOrder() {
 			return rule.Fine
 		}
 		// A loop that adds what a list lacks does so once, and one that reports some entries may find few.
-		recurs := f.Template && (!f.Filtered || !f.Extends) || f.Status && !f.Filtered
-		return rule.FaultyUnless(f.Compared == "" && (!recurs || c.SupportsTests))
+		recurs := f.Template || f.Status && !f.Filtered
+		return rule.FaultyUnless(f.Filtered && f.Extends || f.Compared == "" && (!recurs || c.SupportsTests))
 	}
 	rule.Filter(c.Pass, c.Comparisons.Unordered(), judge, func(site *effect.Site[compare.Fate], f compare.Fate) string {
 		name := "the list"

@@ -109,9 +109,17 @@ func (p *Package) additionKind(adds ssa.Instruction) (fate Fate) {
 		}
 		return !isHeader && p.flow.Reaches(adds, test.If) && p.conds.Classify(test).Pred != pathcond.Iterating
 	})
-	if call, ok := adds.(*ssa.Call); ok && library.CallsBuiltin(call, "append") {
-		fate.Extends = slices.ContainsFunc(p.flow.Origins(call.Call.Args[0], "", call), func(o flow.Origin) bool { return o.FromServer() || o.Param() != nil })
+	call, ok := adds.(*ssa.Call)
+	if !ok {
+		return fate
 	}
+	_, list, inner := p.additionInHelper(call)
+	if inner != nil {
+		fate.Filtered = fate.Filtered || len(p.conds.Tests(inner)) > 0
+	} else if library.CallsBuiltin(call, "append") {
+		list = call.Call.Args[0]
+	}
+	fate.Extends = list != nil && slices.ContainsFunc(p.flow.Origins(list, "", call), func(o flow.Origin) bool { return o.FromServer() || o.Param() != nil })
 	return fate
 }
 
@@ -134,7 +142,7 @@ func (p *Package) madeInMapOrder(instr ssa.Instruction) ssa.Value {
 			return instr
 		}
 		if made, sofar = addition(instr); made == nil && p.flow.Reaches(instr, instr) {
-			made, sofar = p.additionInHelper(instr)
+			made, sofar, _ = p.additionInHelper(instr)
 		}
 	case *ssa.BinOp:
 		if _, grows := instr.X.(*ssa.Phi); grows && instr.Op == token.ADD && library.IsString(instr.Type()) {
@@ -179,8 +187,8 @@ func addition(site ssa.CallInstruction) (made, sofar ssa.Value) {
 	return buffer, buffer
 }
 
-// additionInHelper is addition for a call of a function that appends to what it is given.
-func (p *Package) additionInHelper(site *ssa.Call) (made, sofar ssa.Value) {
+// additionInHelper is addition for a call of a function that appends to what it is given. It also returns that append.
+func (p *Package) additionInHelper(site *ssa.Call) (made, sofar ssa.Value, adds ssa.Instruction) {
 	for _, call := range p.flow.Callees(site) {
 		if call.Body == nil {
 			continue
@@ -197,10 +205,10 @@ func (p *Package) additionInHelper(site *ssa.Call) (made, sofar ssa.Value) {
 			if s := p.spreadOf(longer); len(s.Results) > 0 && !s.Sorted {
 				longer = ir.Result(site, s.Results[0])
 			}
-			return longer, call.Arg(param)
+			return longer, call.Arg(param), inner
 		}
 	}
-	return nil, nil
+	return nil, nil, nil
 }
 
 func isNext(instr ssa.Instruction) bool {

@@ -140,7 +140,11 @@ func IsEmpty(c *ssa.Const) bool {
 }
 
 func (p *Package) isDeletionTimestamp(v ssa.Value) bool {
-	return strings.HasSuffix(string(p.flow.PlaceOf(v).Path), ".DeletionTimestamp")
+	path := string(p.flow.PlaceOf(v).Path)
+	if getter, ok := v.(*ssa.Call); ok && len(library.Transfers(&getter.Call)) == 1 {
+		path = library.Transfers(&getter.Call)[0].From.Path // that of an unstructured object returns a copy
+	}
+	return strings.HasSuffix(path, ".DeletionTimestamp")
 }
 
 func (p *Package) classifyCall(test *ssa.Call, truth bool) (Pred, ssa.Value, ssa.Value) {

@@ -136,9 +136,18 @@ func withVariable(env []corev1.EnvVar, name, value string) []corev1.EnvVar {
 }
 
 func AddedByAHelper(d *appsv1.Deployment, w *api.Widget) {
+	var env []corev1.EnvVar
+	for name, value := range w.Spec.Selector {
+		env = withVariable(env, name, value) // want "the pods roll"
+	}
+	d.Spec.Template.Spec.Containers[0].Env = env
+}
+
+// Once the list has every variable, its order stays.
+func CompletedByAHelper(d *appsv1.Deployment, w *api.Widget) {
 	c := &d.Spec.Template.Spec.Containers[0]
 	for name, value := range w.Spec.Selector {
-		c.Env = withVariable(c.Env, name, value) // want "the pods roll"
+		c.Env = withVariable(c.Env, name, value) // strict "map order"
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -19,6 +20,7 @@ func set(w *api.Widget, t string, status metav1.ConditionStatus) {
 type reconciler struct {
 	client.Client
 	sync func() error
+	raw  *unstructured.Unstructured
 }
 
 func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
@@ -29,6 +31,12 @@ func (r *reconciler) Reconcile(ctx context.Context, req reconcile.Request) (reco
 	if !w.DeletionTimestamp.IsZero() {
 		if err := r.sync(); err != nil {
 			set(w, "CleanedUp", metav1.ConditionFalse)
+		}
+		return reconcile.Result{}, r.Status().Update(ctx, w)
+	}
+	if !r.raw.GetDeletionTimestamp().IsZero() {
+		if err := r.sync(); err != nil {
+			set(w, "Released", metav1.ConditionFalse)
 		}
 		return reconcile.Result{}, r.Status().Update(ctx, w)
 	}

@@ -106,6 +106,8 @@ func (s *slice) value(v ssa.Value, path flow.Path, m readMode) {
 	param, isParam := place.Root.(*ssa.Parameter)
 	part, inObject := object.PartOf(s.p.flow, v, path)
 	switch {
+	case isParam && param.Parent().Synthetic != "" && param.Parent().Parent() == nil:
+		// The wrapper behind a method value has no callers to ask.
 	case isParam && param.Parent() == s.summarized && part.Kind == nil:
 		s.input(Input{s.p.flow.ParamOf(param), place.Path, m})
 		s.Opaque = s.Opaque || !inObject && s.p.state[variableAt(place)]

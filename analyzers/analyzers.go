@@ -69,7 +69,8 @@ func SetStrict(strict bool) {
 }
 
 // A Need says how much of a package the analyzers read. A driver that loads
-// from source can leave out the rest without changing any finding.
+// from source can leave out the rest. If it also gives them the source of every
+// package of the main module, they see through its general helpers too.
 type Need int
 
 const (

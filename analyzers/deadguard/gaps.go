@@ -27,6 +27,9 @@ func (c *checker) checkMismatches() {
 		} else {
 			name, built = c.ArgName(site.Call(), site.Object.Value), built+" is compared at "+site.Where.String()+" and"
 		}
+		if m.Gaps[0].Optional {
+			return fmt.Sprintf("%s%s has a nil %s while the spec omits that, and the server fills it in, so every pass writes; use it only if it is set", name, built, m.Gaps[0].Field)
+		}
 		remedy := "or use DeepDerivative"
 		if c.deep[site.At].Form == compare.Derivative || slices.ContainsFunc(m.Gaps, func(g defaults.Gap) bool { return g.Number }) {
 			remedy = "or compare your own fields"

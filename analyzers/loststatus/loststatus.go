@@ -43,7 +43,7 @@ func run(pass *rule.Pass) {
 		}
 		// client-gen emits an UpdateStatus for any kind with a Status field, whatever its CRD has.
 		onlyOffered := !isDescribed(u.Kind) && !pass.Schema(u.Kind.Obj()).CRD && !statusWritten[u.Kind]
-		return rule.FaultyUnless(onlyOffered || (u.Incidental || u.SentOtherwise) && !u.SentLater)
+		return rule.FaultyUnless(onlyOffered || u.Exclusive || (u.Incidental || u.SentOtherwise) && !u.SentLater)
 	}
 	rule.Filter(pass, pass.Effects.Unsent(), judge, func(site *effect.Site[effect.Unsent], u effect.Unsent) string {
 		call, name := pass.CallName(site.Call()), pass.ArgName(site.Call(), site.Object.Value)+site.Object.Path.Selector()
@@ -62,8 +62,12 @@ func checkOmissions(pass *rule.Pass) {
 		switch {
 		case o.Cause == effect.NeverWritten:
 			finding.Message = fmt.Sprintf("the status of %s is changed here, and the pass ends with no write, so nobody sees the change; write the status before returning", pass.StoreName(o.Change))
+		case o.Cause == effect.CutShort:
+			finding.Message = fmt.Sprintf("this changes the status at %s, and on the answer that it then gives the pass ends with no write, so nobody sees why; write the status first, or defer that", o.Partner)
 		case o.Cause == effect.Wiped:
 			finding.Message = fmt.Sprintf("the response to the write at %s has replaced the status, so this stores none of the caller's changes; send a DeepCopy there", o.Partner)
+		case o.Cause == effect.HelperBase:
+			finding.Message = fmt.Sprintf("the patch at %s has a base of its own, so it leaves out the change at %s, and its response wipes that; pass the base in", o.Partner, pass.Flow.Where(ir.Pos(o.Change.At)))
 		case o.Cause == effect.SharedBase:
 			finding.Message = "the base of this patch is the object itself, so the patch is empty and stores nothing; take a DeepCopy before the change"
 		case o.Change == nil:

@@ -43,14 +43,14 @@ func run(pass *rule.Pass) {
 			continue
 		}
 		for _, name := range raise.Type.Texts() {
-			key, status := fmt.Sprint(name, raise.Kind.Texts()), badStatus(raise, name)
+			key, status := fmt.Sprint(name, raise.Kind.Texts()), badStatus(pass, raise, name)
 			if status == "" || judged[key] {
 				continue
 			}
 			judged[key] = true
 			clears := func(use condition.Use) bool {
 				// A type that is also False when all is well tells of no failure.
-				return use.Type.May(name) && use.SameKind(raise.Effect) && (!use.Status.Only(status) || status == condition.False && !use.Is(condition.Failing))
+				return use.Type.May(name) && use.SameKind(raise.Effect) && (!use.Status.Only(status) || status == condition.False && !followsError(pass, use))
 			}
 			if !slices.ContainsFunc(changes, clears) && !ends().include(pass, raise, name) {
 				report(pass, raise, name, status, listed()[name])
@@ -60,14 +60,19 @@ func run(pass *rule.Pass) {
 }
 
 // badStatus returns the status by which a Set says that something has gone wrong, or "".
-func badStatus(raise condition.Use, name string) string {
+func badStatus(pass *rule.Pass, raise condition.Use, name string) string {
 	switch {
-	case failure.MatchString(name) && raise.Status.Has(condition.True):
+	// A name such as ToleratesZoneFailure tells of no fault, so that ending needs an error too.
+	case (failure.MatchString(name) || strings.HasSuffix(strings.ToLower(name), "failure") && followsError(pass, raise)) && raise.Status.Has(condition.True):
 		return condition.True
-	case !failure.MatchString(name) && raise.Status.Only(condition.False) && raise.Is(condition.Failing):
+	case !failure.MatchString(name) && raise.Status.Only(condition.False) && followsError(pass, raise):
 		return condition.False
 	}
 	return ""
+}
+
+func followsError(pass *rule.Pass, use condition.Use) bool {
+	return use.Is(condition.Failing) || pass.Flow.OnEveryPath(use.At, func(at ssa.Instruction) bool { return slices.ContainsFunc(pass.Conds.At(at), pathcond.Cond.Fails) })
 }
 
 // listedNames returns the strings that the package has in lists. A helper that
@@ -137,7 +142,7 @@ func report(pass *rule.Pass, raise condition.Use, name, status string, listed bo
 // that is in terms of parameters is judged at the calls, if there are any.
 func mayChange(pass *rule.Pass, use condition.Use) bool {
 	fn := ir.Outermost(use.At.Parent())
-	if (use.Type.Open() || use.Status.Open()) && (len(pass.Flow.Callers(fn)) > 0 || !pass.Flow.OnReconcilePath(fn)) || use.Is(condition.Initial) {
+	if (use.Type.Open() || use.Status.Open() || use.From.Open()) && (len(pass.Flow.Callers(fn)) > 0 || !pass.Flow.OnReconcilePath(fn)) || use.Is(condition.Initial) {
 		return false
 	}
 	switch use.Op {

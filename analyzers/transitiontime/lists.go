@@ -12,6 +12,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
+	"github.com/statuskit/statuskit/internal/model/object"
 )
 
 // checkHazards reports the overwritten conditions and emptied lists that a
@@ -40,12 +41,11 @@ func checkHazards(pass *rule.Pass) {
 // checkNewStatus looks for a setter that is given the list of a status that was
 // just built, in place of the stored one.
 func checkNewStatus(pass *rule.Pass, m *condition.Model, fn *ssa.Function) {
-	uses := m.Uses(fn)
-	if slices.ContainsFunc(uses, func(use condition.Use) bool { return use.Op == condition.Restore }) {
+	if restoresTimes(m, fn) {
 		return
 	}
 	reported := map[ssa.Value]bool{}
-	for _, use := range uses {
+	for _, use := range m.Uses(fn) {
 		call, ok := use.At.(*ssa.Call)
 		if !ok || use.Op != condition.Set || !use.Is(condition.KeepsTime) || use.Is(condition.Initial) {
 			continue
@@ -87,18 +87,38 @@ func newStatusIn(pass *rule.Pass, call *ssa.Call) *ssa.Alloc {
 	return nil
 }
 
-// fateOf reports whether a status is assigned to a stored object, or returned.
+// fateOf reports whether a status is assigned to a stored object, here or by a caller, and whether it is returned.
 func fateOf(pass *rule.Pass, m *condition.Model, status *ssa.Alloc) (assigned, returned bool) {
-	for _, use := range m.Uses(status.Parent()) {
-		if store, ok := use.At.(*ssa.Store); ok && use.Op == condition.Replace && pass.Flow.PlaceOf(store.Val).Root == status {
-			// A comparison that includes the time always finds a change.
-			assigned = assigned || m.GuardOf(store) == condition.NoGuard || m.Tested(store).Has(condition.Time)
+	assigned = isAssigned(pass, m, status)
+	for _, ret := range ir.Returns(status.Parent()) {
+		if i := slices.IndexFunc(ret.Results, func(v ssa.Value) bool { return pass.Flow.PlaceOf(v).Root == status }); i >= 0 {
+			returned = true
+			assigned = assigned || slices.ContainsFunc(pass.Flow.Callers(status.Parent()), func(call ir.Call) bool {
+				result := ir.ResultOf(call.Site, i)
+				return result != nil && !restoresTimes(m, result.Parent()) && isAssigned(pass, m, result)
+			})
 		}
 	}
-	for _, ret := range ir.Returns(status.Parent()) {
-		returned = returned || slices.ContainsFunc(ret.Results, func(v ssa.Value) bool { return pass.Flow.PlaceOf(v).Root == status })
-	}
 	return assigned, returned
+}
+
+func isAssigned(pass *rule.Pass, m *condition.Model, status ssa.Value) bool {
+	return slices.ContainsFunc(pass.Flow.Stores(status.Parent()), func(store *flow.Store) bool {
+		if store.Value == nil || pass.Flow.PlaceOf(store.Value).Root != status {
+			return false
+		}
+		_, holds := condition.ListIn(store.Value.Type())
+		part, _ := object.PartOf(pass.Flow, store.Target.Value, store.Target.Path)
+		_, lent := store.Place.Root.(*ssa.Parameter)
+		_, byPointer := store.Value.Type().Underlying().(*types.Pointer)
+		// A comparison that includes the time always finds a change.
+		return holds && (part.Path.Within(flow.Status) || lent) && !byPointer && !m.Absent(store.Inner) && !m.InPhase(store.Inner, m.KindOf(store.Target.Value)) &&
+			(m.GuardOf(store.Inner) == condition.NoGuard || m.Tested(store.Inner).Has(condition.Time))
+	})
+}
+
+func restoresTimes(m *condition.Model, fn *ssa.Function) bool {
+	return slices.ContainsFunc(m.Uses(fn), func(use condition.Use) bool { return use.Op == condition.Restore })
 }
 
 // checkRestored looks for a condition that is set when the times of a rebuilt

@@ -7,7 +7,6 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ssa"
@@ -28,13 +27,12 @@ func run(pass *rule.Pass) {
 	if pass.SupportsTests {
 		return
 	}
-	setters := conditionSetters(pass)
 	judge := func(p effect.Patch) rule.Verdict {
 		if !p.Unlocked || p.Changed == "" {
 			return rule.Fine
 		}
 		// A built-in kind has a controller of its own.
-		return rule.FaultyUnless(isOnlyRefused(p) || p.Live || p.List == effect.Conditions && len(setters[p.Kind]) < 2 && !library.IsBuiltIn(p.Kind))
+		return rule.FaultyUnless(isOnlyRefused(p) || p.Live || p.List == effect.Conditions && !p.Contended && !library.IsBuiltIn(p.Kind))
 	}
 	rule.Check[effect.Patch]{
 		Judge: judge,
@@ -62,20 +60,6 @@ func run(pass *rule.Pass) {
 
 // isOnlyRefused reports whether a stale list can undo nothing: a deleted object takes no new finalizers.
 func isOnlyRefused(p effect.Patch) bool { return p.List == effect.Finalizers && p.Deleting }
-
-// conditionSetters returns, for each kind, the controllers that write its conditions.
-func conditionSetters(pass *rule.Pass) map[string][]string {
-	setters := map[string][]string{}
-	isOfConditions := func(c effect.Change) bool { return strings.Contains(string(c.Path), ".Conditions") }
-	for _, site := range pass.Effects.Writes() {
-		for _, w := range site.Outcomes {
-			if w.Status && w.Kind != "" && w.Controller != "" && slices.ContainsFunc(w.Changes, isOfConditions) && !slices.Contains(setters[w.Kind], w.Controller) {
-				setters[w.Kind] = append(setters[w.Kind], w.Controller)
-			}
-		}
-	}
-	return setters
-}
 
 // addLock gives the lock to the MergeFrom behind a request. A patch that serves
 // a second request is left alone: that one would then always conflict.

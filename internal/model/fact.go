@@ -17,8 +17,7 @@ import (
 	"github.com/statuskit/statuskit/internal/model/schema"
 )
 
-// A fact is all that other packages learn of a function, a type or a field. One
-// on a package says that its source is analysed, and so is its importers'.
+// A fact is all that other packages learn of a function, a type, a field or a package.
 //
 // Under go vet, facts come from direct imports only. So a fact is self-contained,
 // and holds positions as text.
@@ -34,6 +33,8 @@ type fact struct {
 	Markers schema.Markers
 	// Stamps, on a package, has those of the package and of all that it imports.
 	Stamps object.Stamps
+	// Kubernetes, on a package, means that it or an import uses a Kubernetes library.
+	Kubernetes bool
 }
 
 func (*fact) AFact()         {}

@@ -53,17 +53,20 @@ type Package struct {
 	// SupportsTests means that the package holds builders and assertions for
 	// tests, which make up objects and conditions on purpose.
 	SupportsTests bool
+	// Plain means that it has nothing to do with Kubernetes, and is summed up only for its module's sake.
+	Plain bool
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	if !examines(pass) {
+	plain := !seesKubernetes(pass)
+	if plain && !library.IsOwn(pass.Pkg.Path(), pass.Module) {
 		return (*Package)(nil), nil
 	}
 	facts := newFacts(pass)
 	for object, markers := range schema.Read(pass.Files, pass.TypesInfo) {
 		facts.own(object).Markers = markers
 	}
-	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo}
+	source := ir.Source{Fset: pass.Fset, Types: pass.Pkg, Files: pass.Files, Info: pass.TypesInfo, HelpersOnly: plain}
 	source.ManagerClient = pass.ResultOf[settings.Analyzer].(*settings.Settings).Client()
 	pkg := ir.New(source, func(driver types.Object) ir.Drive { return facts.of(driver).Drives })
 	for variable := range pkg.AssignedVariables() {
@@ -73,7 +76,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	ignores := pass.ResultOf[directive.Analyzer].(*directive.Ignores).Own
 
-	p := &Package{Schema: func(object types.Object) schema.Markers { return facts.of(object).Markers }, SupportsTests: supportsTests(pass, pkg)}
+	p := &Package{Schema: func(object types.Object) schema.Markers { return facts.of(object).Markers }, SupportsTests: supportsTests(pass, pkg), Plain: plain}
 	p.Flow = flow.New(pkg, imported(facts, func(s summary) *flow.Summary { return s.Values }))
 	p.Conds = pathcond.New(p.Flow, imported(facts, func(s summary) *pathcond.Summary { return s.Answers }))
 	p.Conflicts = conflict.New(p.Flow, imported(facts, func(s summary) *conflict.Summary { return s.Errors }))
@@ -100,20 +103,19 @@ func run(pass *analysis.Pass) (any, error) {
 		facts.own(method).Handled = true
 	}
 	p.Stamps = object.StampsOf(p.Flow, facts.stamps())
-	facts.export(&fact{Stamps: p.Stamps})
+	facts.export(&fact{Stamps: p.Stamps, Kubernetes: !plain})
 	return p, nil
 }
 
 func isNoCopy(store *ssa.Store) bool { return !strings.HasPrefix(store.Parent().Name(), "DeepCopy") }
 
 func (p *Package) export(fn *ssa.Function) summary {
-	s := summary{
-		Values:      p.Flow.Export(fn),
-		Answers:     p.Conds.Export(fn),
-		Errors:      p.Conflicts.Export(fn),
-		Conditions:  p.Conditions.Export(fn),
-		Comparisons: p.Comparisons.Export(fn),
+	s := summary{Values: p.Flow.Export(fn), Comparisons: p.Comparisons.Export(fn)}
+	// What such a package remembers is configuration, and must not pass for a guard.
+	if p.Plain {
+		return s
 	}
+	s.Answers, s.Errors, s.Conditions = p.Conds.Export(fn), p.Conflicts.Export(fn), p.Conditions.Export(fn)
 	// Callers are not to blame for how these write.
 	if !p.SupportsTests && !library.WritesCarefully(p.Flow.Types.Path()) {
 		s.Effects = p.Effects.Export(fn)
@@ -121,11 +123,11 @@ func (p *Package) export(fn *ssa.Function) summary {
 	return s
 }
 
-// examines is the one test of whether a package's source is analysed. It agrees
-// with analyzers.NeedOf, which decides what the standalone command loads.
-func examines(pass *analysis.Pass) bool {
+// seesKubernetes agrees with analyzers.NeedOf, which decides what the standalone command loads.
+func seesKubernetes(pass *analysis.Pass) bool {
 	return !library.Described(pass.Pkg.Path()) && slices.ContainsFunc(pass.Pkg.Imports(), func(imported *types.Package) bool {
-		return library.Kubernetes(imported.Path()) || pass.ImportPackageFact(imported, new(fact))
+		known := new(fact)
+		return library.Kubernetes(imported.Path()) || pass.ImportPackageFact(imported, known) && known.Kubernetes
 	})
 }
 

@@ -93,7 +93,7 @@ func (p *Pass) check(run func(*Pass)) {
 // Report records a finding. Rules report their strict findings too, whatever
 // the flag says, so that a suppression of one counts as used.
 func (p *Pass) Report(finding Finding) {
-	if p.File(finding.Pos) != nil && !p.Suppressed(finding.Pos) {
+	if p.File(finding.Pos) != nil && !p.Suppressed(finding.Pos) && !p.Plain {
 		finding.Strict = finding.Strict || p.StrictIn != nil && slices.ContainsFunc(p.Flow.Functions, func(fn *ssa.Function) bool {
 			return fn.Syntax() != nil && fn.Syntax().Pos() <= finding.Pos && finding.Pos < fn.Syntax().End() && p.StrictIn(fn)
 		})

@@ -65,6 +65,8 @@ type Summary struct {
 type samePart struct {
 	X, Y int
 	Path flow.Path
+	// Form is Helper, unless the function takes any type and always compares. A call of it is then that comparison.
+	Form Form
 }
 
 // A Package knows the comparisons of one package.
@@ -192,7 +194,13 @@ func (p *Package) throughHelpers(site *ssa.Call) []Comparison {
 			for _, part := range s.Parts {
 				if max(part.X, part.Y) < len(call.Args) {
 					args := [2]ssa.Value{call.Args[part.X], call.Args[part.Y]}
-					tests = append(tests, Comparison{Form: Helper, At: site, Operands: args, Sides: args, part: part.Path})
+					test := Comparison{Form: part.Form, At: site, Operands: args, Sides: args, part: part.Path}
+					if part.Form != Helper {
+						test.Sides, test.part = [2]ssa.Value{library.Unwrap(args[0]), library.Unwrap(args[1])}, ""
+					}
+					if part.Form == Helper || !isEmpty(args[0]) && !isEmpty(args[1]) && p.Decides(site) {
+						tests = append(tests, test)
+					}
 				}
 			}
 		}
@@ -202,7 +210,12 @@ func (p *Package) throughHelpers(site *ssa.Call) []Comparison {
 
 // partCompared reports whether a deep comparison is of the same part of two parameters, as they are given.
 func (p *Package) partCompared(test Comparison) (samePart, bool) {
-	if test.Form != Deep && test.Form != Helper {
+	form := Helper
+	bypasses := func(ret *ssa.Return) bool { return !p.flow.Dominates(test.At, ret) }
+	if isAnyType(test.Sides[0]) && isAnyType(test.Sides[1]) && !test.HasOptions && !slices.ContainsFunc(ir.Returns(test.At.Parent()), bypasses) {
+		form = test.Form
+	}
+	if test.Form != Deep && test.Form != Helper && form != Derivative {
 		return samePart{}, false
 	}
 	var index [2]int
@@ -215,5 +228,12 @@ func (p *Package) partCompared(test Comparison) (samePart, bool) {
 			return samePart{}, false
 		}
 	}
-	return samePart{index[0], index[1], path[0]}, index[0] != index[1] && path[0] == path[1] && !strings.Contains(string(path[0]), "[]")
+	return samePart{index[0], index[1], path[0], form}, index[0] != index[1] && path[0] == path[1] && !strings.Contains(string(path[0]), "[]")
+}
+
+// isAnyType reports whether v is a parameter that takes values of every type.
+func isAnyType(v ssa.Value) bool {
+	_, given := v.(*ssa.Parameter)
+	t, ok := v.Type().Underlying().(*types.Interface)
+	return given && ok && t.Empty()
 }

@@ -159,7 +159,8 @@ func (p *Package) passed(s *spread, site *ssa.Call, v ssa.Value) (carriers []ssa
 func (p *Package) sortsAny(fn *ssa.Function, t types.Type) bool {
 	return slices.ContainsFunc(p.flow.Calls(fn), func(site ssa.CallInstruction) bool {
 		return library.Sorts(site.Common()) && slices.ContainsFunc(site.Common().Args, func(arg ssa.Value) bool {
-			return types.Identical(library.Unwrap(arg).Type().Underlying(), t.Underlying())
+			_, none := arg.(*ssa.Const)
+			return !none && library.Elements(arg) == nil && types.Identical(library.Unwrap(arg).Type().Underlying(), t.Underlying())
 		})
 	})
 }
@@ -175,7 +176,7 @@ func (p *Package) fateIn(store ssa.Instruction, address, v ssa.Value) (fate Fate
 	outer, inTemplate := field.X.(*ssa.FieldAddr)
 	fate.Stored = true
 	fate.Template = (library.IsPodPart(field.X.Type()) || inTemplate && library.IsPodTemplate(outer.X.Type())) && p.isForWorkload(store)
-	fate.Status = condition.Of(field.X.Type()) != nil || slices.ContainsFunc(p.flow.Trace(address, "", store), func(o flow.Origin) bool { return o.Path.Within(flow.Status) })
+	fate.Status = condition.Of(field.X.Type()) != nil || object.IsStatus(field.X.Type()) || slices.ContainsFunc(p.flow.Trace(address, "", store), func(o flow.Origin) bool { return o.Path.Within(flow.Status) })
 	fate.Sorted = p.flow.OnSomePath(store, func(at ssa.Instruction) bool {
 		return p.sortsAny(at.Parent(), v.Type()) || slices.ContainsFunc(p.flow.DeclaredCallees(at.Parent()), func(callee *ssa.Function) bool {
 			return !library.IsString(v.Type()) && !isTexts(v.Type()) && p.sortsAny(callee, v.Type())

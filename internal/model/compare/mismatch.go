@@ -3,6 +3,7 @@ package compare
 import (
 	"go/types"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/ssa"
@@ -103,6 +104,9 @@ func (p *Package) judge(site *effect.Site[Mismatch], pair pairing) bool {
 			return pair.live.Value != nil && !slices.ContainsFunc(p.trace(pair.live, g.Path, pair.at), flow.Origin.FromServer)
 		})
 	}
+	if len(gaps) == 0 && !pair.numbers {
+		gaps = p.optionalField(pair, live)
+	}
 	if len(gaps) > 0 {
 		// A helper that is written for decoded manifests may know what they set.
 		site.Outcomes = []Mismatch{{gaps, p.builtAt(pair), gaps.Doubtful() || site.InHelper() && gaps.Presumed()}}
@@ -111,6 +115,20 @@ func (p *Package) judge(site *effect.Site[Mismatch], pair pairing) bool {
 	}
 	p.mismatches = append(p.mismatches, site)
 	return len(gaps) > 0
+}
+
+// optionalField returns the gap of a comparison of one field that the server fills in with one that may be nil.
+func (p *Package) optionalField(pair pairing, live []flow.Origin) defaults.Gaps {
+	if len(live) != 1 || !live[0].FromServer() || pair.built.Path != "*" {
+		return nil
+	}
+	part := object.PartRead(p.flow, live[0])
+	part.Path, _ = part.Path.CutSuffix("*")
+	name, filled := p.defaults.FilledIn(part)
+	if !filled || !p.defaults.Optional(p.flow, p.flow.Trace(pair.built.Value, "", pair.at), part.Kind, pair.at) {
+		return nil
+	}
+	return defaults.Gaps{{Field: name, Optional: true}}
 }
 
 func (p *Package) builtAt(pair pairing) ir.Line {
@@ -162,6 +180,11 @@ func (p *Package) survey(pair pairing, kind *types.Named, withCallers bool) defa
 		return nil
 	}
 	v := defaults.Value{Kind: kind, Ignored: pair.ignored}
+	// The metadata of a template is stored as it is sent.
+	if pair.live.Value != nil && object.Is(t) && slices.ContainsFunc(p.trace(pair.live, "", pair.at), inSpec) {
+		v.Ignored = append(slices.Clip(v.Ignored), "UID")
+	}
+	v.IsOptional = func(origins []flow.Origin) bool { return p.defaults.Optional(p.flow, origins, kind, pair.at) }
 	v.IsLive = func(o flow.Origin) bool {
 		read := object.KindRead(p.flow, o)
 		return o.FromServer() && (read == nil || read == kind || kind == nil)
@@ -184,6 +207,8 @@ func (p *Package) survey(pair pairing, kind *types.Named, withCallers bool) defa
 		return pair.open != nil && !slices.Contains(pair.open, g.Path) || pair.numbers && (!g.Number || g.Presumed && !withCallers)
 	})
 }
+
+func inSpec(o flow.Origin) bool { return strings.Contains(string(o.Path), ".Spec.") }
 
 func isOutOfView(o flow.Origin) bool { return o.Kind == flow.Computed || o.Kind == flow.Unknown }
 

@@ -49,7 +49,22 @@ func (b *body) collect(fn *ssa.Function) {
 		}
 	}
 	for _, closure := range fn.AnonFuncs {
-		b.collect(closure)
+		b.collectClosure(closure)
+	}
+}
+
+// collectClosure takes a closure that its function calls several times once for each
+// call, so that the type of one does not pair with the status of another.
+func (b *body) collectClosure(closure *ssa.Function) {
+	first, calls := len(b.uses), b.flow.Callers(closure)
+	b.collect(closure)
+	isMixed := func(use Use) bool { return len(use.Type) > 1 && len(use.Status) > 1 }
+	if len(calls) < 2 || len(calls) > maxEffects || !slices.ContainsFunc(b.uses[first:], isMixed) || slices.ContainsFunc(calls, func(c ir.Call) bool { return !c.Local() }) {
+		return
+	}
+	b.uses = b.uses[:first]
+	for _, call := range calls {
+		b.flow.During(call, func() { b.collect(closure) })
 	}
 }
 
@@ -216,8 +231,7 @@ func (b *body) isEditedEntry(v ssa.Value) bool {
 // carriesOver reports whether a store only moves an entry of one list to another.
 func (b *body) carriesOver(store *ssa.Store) bool {
 	isEntry := func(o flow.Origin) bool {
-		variadic := b.fn.Signature.Variadic() && o.Value == b.fn.Params[len(b.fn.Params)-1]
-		return (o.Kind == flow.Parameter && !variadic || o.Kind.FromServer()) && strings.Contains(string(o.Path), "[]")
+		return (o.Kind == flow.Parameter && !b.isVariadic(o.Value) || o.Kind.FromServer()) && strings.Contains(string(o.Path), "[]")
 	}
 	var entry flow.Path
 	if isPointer(store.Val.Type()) {
@@ -225,6 +239,11 @@ func (b *body) carriesOver(store *ssa.Store) bool {
 	}
 	return slices.ContainsFunc(b.flow.Origins(store.Val, entry+".Type", store), isEntry) &&
 		slices.ContainsFunc(b.flow.Origins(store.Val, entry+".Status", store), isEntry)
+}
+
+// isVariadic reports whether v is the parameter in which the function takes any number of new conditions.
+func (b *body) isVariadic(v ssa.Value) bool {
+	return b.fn.Signature.Variadic() && v == b.fn.Params[len(b.fn.Params)-1]
 }
 
 // replace adds the assignment of value.path to the list in holder.
@@ -241,7 +260,7 @@ func (b *body) replace(at ssa.Instruction, holder, value ssa.Value, path flow.Pa
 	}
 	if empty {
 		e.Traits = Empties
-	} else if b.isStoredList(value, path, at) {
+	} else if b.isStoredList(value, path, at) || b.isPutBack(value, at) {
 		e.Traits = Carries
 	} else if named := OfList(path.TypeIn(value.Type())); named != nil && Lookup(named, Time) != nil && !isLiteral(value) {
 		element := path + "[]"
@@ -250,7 +269,22 @@ func (b *body) replace(at ssa.Instruction, holder, value ssa.Value, path flow.Pa
 		}
 		e.Traits, e.Time = Overwrites, b.instant(value, element+".LastTransitionTime"+inner(Lookup(named, Time).Type()), at)
 	}
+	if from := b.source(value, path, at); from.Open() && !e.Is(Carries) {
+		e.From = from
+	}
 	b.add(at, e)
+}
+
+// isPutBack reports whether a list came out of an object through an accessor:
+//
+//	list := obj.GetConditions()
+//	meta.SetStatusCondition(&list, c)
+//	obj.SetConditions(list)
+func (b *body) isPutBack(list ssa.Value, at ssa.Instruction) bool {
+	return slices.ContainsFunc(b.flow.Origins(list, "", at), func(o flow.Origin) bool {
+		getter, ok := o.Value.(*ssa.Call)
+		return ok && getter.Call.IsInvoke() && len(getter.Call.Args) == 0 && library.IsObject(getter.Call.Value.Type())
+	})
 }
 
 // isStoredList reports whether a list is taken as it is from the status of an object.

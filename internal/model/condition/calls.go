@@ -22,6 +22,9 @@ func (b *body) call(site ssa.CallInstruction) {
 		b.replace(site, args[0], args[1], "")
 		return
 	}
+	if library.Copies(site.Common()) {
+		return // one that is written by hand does nothing else either
+	}
 	if len(args) > 0 && OfList(args[0].Type()) != nil {
 		b.listCall(site)
 	}
@@ -56,7 +59,7 @@ func (b *body) listCall(site ssa.CallInstruction) {
 	list, more := site.Common().Args[0], site.Common().Args[1]
 	if _, spliced := list.(*ssa.Slice); spliced {
 		b.shortens = b.shortens || library.Elements(list) == nil
-	} else if holder, _ := b.destination(site.Value()); holder != nil && b.list(more, "", site).Fresh() {
+	} else if holder, _ := b.destination(site.Value()); holder != nil && (b.list(more, "", site).Fresh() || b.isVariadic(more)) {
 		// The elements have effects of their own, where they are made.
 		b.add(site, Effect{Op: Set, Traits: Appends, Type: unknown, Kind: b.KindOf(list), List: b.list(list, "", site)})
 	}
@@ -77,7 +80,7 @@ func (b *body) lift(e Effect, call ir.Call) {
 }
 
 func (b *body) liftWith(e Effect, call ir.Call, spread int, element ssa.Value) {
-	inherited := call.Body != nil && !e.Type.Open() && !e.Status.Open()
+	inherited := call.Body != nil && !e.Type.Open() && !e.Status.Open() && !e.From.Open()
 	named := e.Type.Open() && !e.Is(hazards)
 	for _, r := range e.readers() {
 		var filled Values
@@ -94,6 +97,9 @@ func (b *body) liftWith(e Effect, call ir.Call, spread int, element ssa.Value) {
 			}
 		}
 		*r.values = filled
+	}
+	if e.From.Any(flow.LiveRead) {
+		e.Traits, e.From = e.Traits|Carries, nil
 	}
 	if named {
 		e.Where, e.entry = b.flow.Where(ir.Pos(call.Site)), call.Site

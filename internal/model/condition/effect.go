@@ -59,6 +59,8 @@ const (
 	Carries
 	// Failing marks a Set that is made only after an error.
 	Failing
+	// Looped marks a Set that a loop makes for each of its types.
+	Looped
 
 	// hazards are the traits that make an effect a fault unless a caller guards it.
 	hazards = Overwrites | Appends | Empties | Flips
@@ -75,6 +77,8 @@ type Effect struct {
 	Type, Status, Reason, Message, Time, Generation Values
 	// List is the list that the effect changes, as it was before.
 	List Values
+	// From is the list that a Replace puts in its place, if callers supply that.
+	From Values
 	// Kind is the type of the object that has the list.
 	Kind Values
 
@@ -125,7 +129,7 @@ func (e Effect) Imported(p *flow.Package) bool { return e.Where != p.Where(ir.Po
 
 // A Value is one thing that a field may hold: a flow.Origin that can be part of a fact.
 type Value struct {
-	Kind flow.Kind // Constant, Parameter, Clock, ErrorText, JSON or Unknown; for a list also Built
+	Kind flow.Kind // Constant, Parameter, Clock, ErrorText, JSON or Unknown; for a list also Built, or LiveRead for any stored one
 	Text string    // of a constant
 	// Format means that Text has verbs such as %s in place of unknown parts.
 	Format bool
@@ -208,7 +212,7 @@ func (vs Values) with(more ...Value) Values {
 
 // key is what the effects that a summary lists as one have in common.
 func (e Effect) key() string {
-	key := fmt.Sprint(e.Op, e.Traits, e.Type, e.Status, e.Reason, e.Message, e.Time, e.Generation, e.List, e.Kind)
+	key := fmt.Sprint(e.Op, e.Traits, e.Type, e.Status, e.Reason, e.Message, e.Time, e.Generation, e.List, e.Kind, e.From)
 	if e.Is(hazards) {
 		key += string(e.Where)
 	}

@@ -178,6 +178,9 @@ func (b *body) addCircumstances(use *Use) {
 	if use.Op == Set && slices.ContainsFunc(b.conds.At(use.At), pathcond.Cond.Fails) {
 		use.Traits |= Failing
 	}
+	if use.Op == Set && !use.Inherited && use.Type.Known() && len(use.Type) > 1 && b.loopsOverTable(use.At) {
+		use.Traits |= Looped
+	}
 	if s.deleting {
 		use.Traits &^= Empties
 	}

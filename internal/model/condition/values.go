@@ -20,7 +20,7 @@ func (e *Effect) readers() []fieldReader {
 	return []fieldReader{
 		{Type, &e.Type, (*Model).word}, {Status, &e.Status, (*Model).word}, {Reason, &e.Reason, (*Model).word},
 		{Message, &e.Message, (*Model).prose}, {Time, &e.Time, (*Model).instant}, {Generation, &e.Generation, (*Model).word},
-		{0, &e.List, (*Model).list}, {0, &e.Kind, (*Model).kind},
+		{0, &e.List, (*Model).list}, {0, &e.Kind, (*Model).kind}, {0, &e.From, (*Model).source},
 	}
 }
 
@@ -89,7 +89,7 @@ func valueOf(o flow.Origin) Value {
 
 // word reads a type, a status or a reason.
 func (m *Model) word(v ssa.Value, path flow.Path, at ssa.Instruction) (values Values) {
-	for _, o := range m.flow.Origins(v, path, at) {
+	for _, o := range m.throughVariables(m.flow.Origins(v, path, at)) {
 		if format, operands := formatOf(o); format != "" {
 			values = values.with(Value{Kind: flow.Constant, Text: format, Format: true})
 			for _, operand := range operands {
@@ -112,6 +112,20 @@ func (m *Model) word(v ssa.Value, path flow.Path, at ssa.Instruction) (values Va
 		return unknown
 	}
 	return values
+}
+
+// throughVariables replaces each package variable that holds only constants, such as a table of types, by those.
+func (m *Model) throughVariables(origins []flow.Origin) (all []flow.Origin) {
+	for _, o := range origins {
+		held := []flow.Origin{o}
+		if o.Kind == flow.Global {
+			if held = m.flow.Continue(held); len(held) == 0 || slices.ContainsFunc(held, func(o flow.Origin) bool { return o.Kind != flow.Constant || o.IsZero() }) {
+				held = []flow.Origin{o}
+			}
+		}
+		all = append(all, held...)
+	}
+	return all
 }
 
 // spellsItself reports whether a call is of the String method of a constant string.
@@ -231,6 +245,19 @@ func (m *Model) list(v ssa.Value, path flow.Path, at ssa.Instruction) (values Va
 		if o.Kind == flow.Built || o.Kind == flow.Constant {
 			values = values.with(Value{Kind: flow.Built})
 		} else {
+			values = values.with(valueOf(o))
+		}
+	}
+	return values
+}
+
+// source reads whether a list is that of a stored status, or else which parameters it may be.
+func (m *Model) source(v ssa.Value, path flow.Path, at ssa.Instruction) (values Values) {
+	for _, o := range m.flow.Origins(v, path, at) {
+		if o.FromServer() && strings.Contains(string(o.Path), string(flow.Status)) {
+			return Values{{Kind: flow.LiveRead}}
+		}
+		if o.Param() != nil {
 			values = values.with(valueOf(o))
 		}
 	}

@@ -26,6 +26,8 @@ type Gap struct {
 	Presumed bool
 	// Doubtful means that, besides, the part may well be absent or complete.
 	Doubtful bool
+	// Optional means that it is given a field of another object, which users may leave nil.
+	Optional bool
 }
 
 // Gaps are the gaps of one value.
@@ -60,6 +62,8 @@ type Value struct {
 	Origins func(flow.Path) []flow.Origin
 	// IsLive reports whether an origin is the object as it is stored.
 	IsLive func(flow.Origin) bool
+	// IsOptional, if set, reports whether the origins are fields that users may leave nil.
+	IsOptional func([]flow.Origin) bool
 	// Presumes means that a part which the code does not show lacks its defaults.
 	Presumes bool
 	// Ignored has the fields and types to leave out, as library.Ignored names them.
@@ -82,6 +86,9 @@ func (f *Finder) Gaps(v Value, t types.Type) Gaps {
 		s.walkMetadata(t)
 	}
 	s.walk(t, "", false)
+	if s.gaps.Doubtful() && len(s.optional) > 0 {
+		return s.optional
+	}
 	return s.gaps
 }
 
@@ -89,8 +96,8 @@ func (f *Finder) Gaps(v Value, t types.Type) Gaps {
 type survey struct {
 	*Finder
 	Value
-	gaps   Gaps
-	visits map[visit]int
+	gaps, optional Gaps
+	visits         map[visit]int
 }
 
 // A visit is a struct type that a survey enters.
@@ -130,8 +137,11 @@ func (s *survey) walk(t types.Type, path flow.Path, optional bool) {
 			inside := path + flow.Path("."+field.Name())
 			if row, ok := s.defaultOf(t, field, path, parents); ok {
 				if lacks, presumed := s.lacks(field.Type(), inside, parents); lacks {
-					s.gaps = append(s.gaps, Gap{inside, field.Name(), isNumber(field.Type()), presumed, presumed && (optional || row.Usual || unknown(parents))})
+					s.gaps = append(s.gaps, Gap{Path: inside, Field: field.Name(), Number: isNumber(field.Type()), Presumed: presumed, Doubtful: presumed && (optional || row.Usual || unknown(parents))})
 					continue
+				}
+				if !optional && isPointer(field) && s.IsOptional != nil && s.IsOptional(slices.DeleteFunc(slices.Clone(s.Origins(inside)), flow.Origin.IsZero)) {
+					s.optional = append(s.optional, Gap{Path: inside, Field: field.Name(), Optional: true})
 				}
 			}
 			s.walk(field.Type(), inside, optional)
@@ -151,7 +161,7 @@ func (s *survey) walkMetadata(t types.Type) {
 	}
 	// What is computed out of view may be a conversion of the live object.
 	if lacks, presumed := s.lacks(types.Typ[types.String], metadata+".UID", s.Origins(metadata)); lacks {
-		s.gaps = append(s.gaps, Gap{metadata + ".UID", "the uid", false, presumed, presumed})
+		s.gaps = append(s.gaps, Gap{Path: metadata + ".UID", Field: "the uid", Presumed: presumed, Doubtful: presumed})
 	}
 }
 

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 	"github.com/statuskit/statuskit/internal/model/object"
 )
@@ -38,17 +41,32 @@ func (f *Finder) FilledIn(part object.Part) (string, bool) {
 	})
 }
 
-// Optional returns the field that a part is, if that is a pointer in a custom resource's
-// spec which users may leave nil, and which neither its schema nor its package fills in.
-func (f *Finder) Optional(part object.Part) *types.Var {
-	_, field, tag := fieldAt(part.Kind, part.Path)
-	if field == nil || !part.Path.Within(flow.Spec) || library.Described(library.PathOf(field)) || !isPointer(field) || !strings.Contains(tag, ",omit") {
-		return nil
-	}
-	if markers := f.schema(field); markers.Defaulted || markers.Assigned {
-		return nil
-	}
-	return field
+// Optional reports whether a value for an object of some kind comes only from pointers in the specs of
+// other custom resources, which users may leave nil, and which neither a schema nor any code in view fills in.
+// If at is not nil, no function on a way to it may test them for nil.
+func (f *Finder) Optional(p *flow.Package, origins []flow.Origin, kind *types.Named, at ssa.Instruction) bool {
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool {
+		part := object.PartRead(p, o)
+		_, field, tag := fieldAt(part.Kind, part.Path)
+		return field == nil || part.Kind == kind || !part.Path.Within(flow.Spec) || library.Described(library.PathOf(field)) || !isPointer(field) ||
+			!strings.Contains(tag, ",omit") || f.schema(field).Defaulted || f.schema(field).Assigned || len(p.Assignments(field)) > 0 ||
+			at != nil && p.OnSomePath(at, func(hop ssa.Instruction) bool { return testsForNil(p, hop.Parent(), field) })
+	})
+}
+
+func testsForNil(p *flow.Package, fn *ssa.Function, field *types.Var) bool {
+	return slices.ContainsFunc(fn.Blocks, func(block *ssa.BasicBlock) bool {
+		return slices.ContainsFunc(block.Instrs, func(instr ssa.Instruction) bool {
+			test, ok := instr.(*ssa.BinOp)
+			if !ok {
+				return false
+			}
+			tested, _ := ir.Outcome(nil, test, true).NilTest()
+			return tested != nil && slices.ContainsFunc(p.Origins(tested, "", test), func(o flow.Origin) bool {
+				return o.Path == "" && o.Param() != nil || strings.HasSuffix(string(o.Path), "."+field.Name())
+			}) && types.Identical(tested.Type(), field.Type())
+		})
+	})
 }
 
 func isPointer(field *types.Var) bool {

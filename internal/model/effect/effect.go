@@ -28,6 +28,7 @@ type Summary struct {
 	Patches      []Export[Patch]
 	Replacements []Export[Replacement]
 	Callbacks    []object.Callback
+	Partings     []Parting
 }
 
 // A Package knows the effects of one package.
@@ -42,8 +43,9 @@ type Package struct {
 	situations map[ssa.Instruction]*situation
 	senders    map[sendersKey][]ssa.Instruction
 
-	writes  *table[Write]
-	patches *table[Patch]
+	writes           *table[Write]
+	patches          *table[Patch]
+	conditionSetters func() map[string][]string
 	// unsent is worked out when a rule asks, as no other package needs it.
 	unsent func() ([]*Site[Unsent], []*ssa.Function)
 
@@ -51,6 +53,7 @@ type Package struct {
 	mutations    []object.Edit
 	replacements []*Site[Replacement]
 	offered      ir.Summaries[[]Export[Replacement]]
+	partings     ir.Summaries[[]Parting]
 }
 
 // Imports tells what is known of the functions of other packages.
@@ -72,8 +75,10 @@ func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, 
 		situations: map[ssa.Instruction]*situation{},
 		senders:    map[sendersKey][]ssa.Instruction{},
 	}
+	p.callbacks = object.FindCallbacks(f, importedPart(p, func(s *Summary) *[]object.Callback { return &s.Callbacks }))
 	p.writes = solve(f.Package, writes{p})
 	p.writes.prepareExports(Write.atWorst)
+	p.conditionSetters = sync.OnceValue(p.findConditionSetters)
 	p.patches = solve(f.Package, patches{p})
 	p.patches.prepareExports(Patch.atWorst)
 	p.unsent = sync.OnceValues(func() ([]*Site[Unsent], []*ssa.Function) {
@@ -81,6 +86,7 @@ func New(f *flow.Package, conds *pathcond.Package, conflicts *conflict.Package, 
 		return sites, f.Exhausted
 	})
 	p.findReplacements()
+	p.findPartings()
 	return p
 }
 
@@ -99,8 +105,8 @@ func (p *Package) Unsent() []*Site[Unsent] {
 
 // Export returns the summary of a function for other packages, or nil if it is empty.
 func (p *Package) Export(fn *ssa.Function) *Summary {
-	s := &Summary{Writes: p.writes.exports(fn), Patches: p.patches.exports(fn), Replacements: *p.offered.Of(fn), Callbacks: p.callbacks.Of(fn)}
-	if len(s.Writes)+len(s.Patches)+len(s.Replacements)+len(s.Callbacks) == 0 {
+	s := &Summary{Writes: p.writes.exports(fn), Patches: p.patches.exports(fn), Replacements: *p.offered.Of(fn), Callbacks: p.callbacks.Of(fn), Partings: *p.partings.Of(fn)}
+	if len(s.Writes)+len(s.Patches)+len(s.Replacements)+len(s.Callbacks)+len(s.Partings) == 0 {
 		return nil
 	}
 	return s
@@ -119,6 +125,16 @@ func (p *Package) imported(site ssa.CallInstruction) iter.Seq2[ir.Call, *Summary
 				}
 			}
 		}
+	}
+}
+
+// importedPart picks one part of the summaries of other packages.
+func importedPart[S any](p *Package, part func(*Summary) *S) func(*types.Func) []*S {
+	return func(fn *types.Func) (all []*S) {
+		for _, s := range p.imports.Summaries(fn) {
+			all = append(all, part(s))
+		}
+		return all
 	}
 }
 

@@ -54,9 +54,9 @@ func (p *Package) isLive(edit object.Edit, live []flow.Origin, o flow.Origin) bo
 
 // assignsOptional reports whether an edit copies a field that users may leave nil, with no test of it.
 func (p *Package) assignsOptional(edit object.Edit) bool {
-	from, _ := object.PartOf(p.flow, edit.Store.Value, "")
-	field := p.defaults.Optional(from)
-	return field != nil && from.Kind != edit.Kind && len(p.flow.Assignments(field)) == 0 && !p.testsPresence(edit) && len(edit.Later(p.flow)) == 0
+	origins := p.flow.Assigned(edit.Store, "")
+	return (edit.Store.Direct() && p.defaults.Optional(p.flow, origins, edit.Kind, nil) || p.defaults.Optional(p.flow, p.flow.Continue(origins), edit.Kind, edit.Store.At)) &&
+		!p.testsPresence(edit) && len(edit.Later(p.flow)) == 0
 }
 
 // outOfView reports whether a map comes from code that may have merged it.

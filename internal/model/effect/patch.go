@@ -3,6 +3,7 @@ package effect
 import (
 	"cmp"
 	"fmt"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ type Patch struct {
 	Deleting bool
 	// Live means that the object is straight from the server, so that the list is seldom behind.
 	Live bool
+	// Contended means that two controllers of the package write the conditions of the kind.
+	Contended bool
 	// Raw means that the code puts the bytes together itself.
 	Raw bool
 }
@@ -47,8 +50,8 @@ const (
 	Taints     List = "taints"
 )
 
-// in returns the path of the list in the object that ref points to.
-func (l List) in(ref flow.Ref) flow.Path {
+// in returns the path of the list in an object of a kind, which is nil if it is not known.
+func (l List) in(kind *types.Named) flow.Path {
 	switch l {
 	case Finalizers:
 		return flow.Finalizers
@@ -57,7 +60,7 @@ func (l List) in(ref flow.Ref) flow.Path {
 	case Taints:
 		return flow.Spec + ".Taints"
 	}
-	if kind := object.KindAt(ref); kind != nil {
+	if kind != nil {
 		if path, ok := condition.ListIn(kind); ok {
 			return flow.Whole + path
 		}
@@ -70,7 +73,7 @@ func (p *Package) Patches() []*Site[Patch] { return p.patches.sites }
 
 // atWorst returns a patch as callers that do everything wrong would make it.
 func (e Patch) atWorst() Patch {
-	e.Unlocked, e.Changed = true, cmp.Or(e.Changed, "a caller")
+	e.Unlocked, e.Contended, e.Changed = true, true, cmp.Or(e.Changed, "a caller")
 	return e
 }
 
@@ -145,11 +148,14 @@ func (p patches) examine(e Patch, lock, sent, base flow.Ref, at ssa.Instruction)
 		// A manager that is out of view may cache unstructured objects.
 		e.Live = len(versions) > 0 && e.Kind != "" && !slices.ContainsFunc(versions, func(o flow.Origin) bool { return p.flow.Freshness(o) != flow.Live })
 		if e.Changed == "" {
-			e.Changed = p.changedSince(base, sent, e.List.in(sent), at)
+			e.Changed = p.changedSince(base, sent, e.List.in(object.KindAt(sent)), at)
 		}
 	}
+	if e.Changed == "" {
+		e.Changed = p.changedByCallback(e.List, at)
+	}
 	// What callers do to an object that is copied here is on both sides.
-	settled := e.Object == nil || e.Base != nil && *e.Base == *e.Object
+	settled := (e.Object == nil || e.Base != nil && *e.Base == *e.Object) && !slices.ContainsFunc(p.callbacks.Of(ir.Outermost(at.Parent())), patchesAfter)
 	if !e.Unlocked && e.Lock == nil || e.Changed == "" && settled {
 		return nil
 	}
@@ -194,6 +200,20 @@ func (p patches) changedSince(base, sent flow.Ref, list flow.Path, at ssa.Instru
 	return ""
 }
 
+func patchesAfter(callback object.Callback) bool { return callback.Verb == library.Patch }
+
+// changedByCallback returns where a function that a patch helper is given changes a list.
+func (p patches) changedByCallback(list List, at ssa.Instruction) ir.Line {
+	if site, ok := at.(ssa.CallInstruction); ok {
+		for _, edit := range p.callbacks.EditsAt(site, library.Patch, list == Conditions) {
+			if edit.Path.Within(list.in(edit.Kind)) {
+				return p.flow.Where(ir.Pos(edit.Sites()[0]))
+			}
+		}
+	}
+	return ""
+}
+
 // isOwnPart reports whether an origin is the same part of some object that callers supply.
 func isOwnPart(o flow.Origin, path flow.Path) bool {
 	_, ok := o.Path.CutSuffix(path[1:])
@@ -230,10 +250,27 @@ func (p patches) close(e Patch, fn *ssa.Function) []Patch {
 	return []Patch{e}
 }
 
-func (patches) arrive(e Patch, _ *ssa.Function) Patch { return e }
+func (p patches) arrive(e Patch, _ *ssa.Function) Patch {
+	e.Contended = e.List == Conditions && len(p.conditionSetters()[e.Kind]) > 1
+	return e
+}
+
+// findConditionSetters returns, for each kind, the controllers that write its conditions.
+func (p *Package) findConditionSetters() map[string][]string {
+	setters := map[string][]string{}
+	isOfConditions := func(c Change) bool { return strings.Contains(string(c.Path), ".Conditions") }
+	for _, site := range p.Writes() {
+		for _, w := range site.Outcomes {
+			if w.Status && w.Kind != "" && w.Controller != "" && slices.ContainsFunc(w.Changes, isOfConditions) && !slices.Contains(setters[w.Kind], w.Controller) {
+				setters[w.Kind] = append(setters[w.Kind], w.Controller)
+			}
+		}
+	}
+	return setters
+}
 
 func (patches) key(e Patch) string {
-	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Deleting, e.Live, e.Raw)
+	return fmt.Sprint(e.Kind, e.List, e.Changed != "", e.Unlocked, e.Lock, e.Object, e.Base, e.Deleting, e.Live, e.Contended, e.Raw)
 }
 
 func (patches) cite(e, nearer Patch) Patch {

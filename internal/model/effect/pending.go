@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -38,11 +39,37 @@ func (w view) effects(atSite bool) []Unsent {
 		u.Pending, u.from, u.Changed = true, Slot{}, w.flow.WhereStored(store)
 		u.Field, _ = store.Place.Cut(w.place(flow.Whole))
 		u.Incidental, u.outlives = !atSite && !store.Direct(), w.mayOutlive()
+		u.Exclusive = u.Incidental && !store.Certain && w.dependsOnAnswerOf(store.At)
 		u.Restored = u.Restored || w.putBack(store.Place, store)
 		u.Wiped = !u.Restored && w.wipes(store) && !w.isSaved(store.Place, store)
 		all = append(all, u)
 	}
-	return append(all, w.leftToCallers()...)
+	return slices.Concat(all, w.leftByCallbacks(), w.leftToCallers())
+}
+
+// dependsOnAnswerOf reports whether a result of a step, other than its error, decides whether the call is made.
+func (w view) dependsOnAnswerOf(step ssa.Instruction) bool {
+	return slices.ContainsFunc(w.conds.At(w.at), func(c pathcond.Cond) bool {
+		answer := cmp.Or(c.X.Value, c.Cond)
+		call, _ := ir.CallOf(answer)
+		return call != nil && call == step && !library.IsError(answer.Type())
+	})
+}
+
+// leftByCallbacks returns the change to the status by a function that a helper runs before a plain write.
+func (w view) leftByCallbacks() []Unsent {
+	site, ok := w.at.(ssa.CallInstruction)
+	if !ok || w.Status || w.Verb == library.None || w.SentLater {
+		return nil
+	}
+	for _, edit := range w.callbacks.EditsAt(site, w.Verb, false) {
+		if u := w.Unsent; edit.Path.Within(flow.Status) && edit.Path != flow.Status {
+			u.Pending, u.from, u.Changed = true, Slot{}, w.flow.WhereStored(edit.Store)
+			u.Field, _ = edit.Path.Cut(flow.Whole)
+			return []Unsent{u}
+		}
+	}
+	return nil
 }
 
 // leftToCallers returns the effect for each parameter whose half gets to the call unsent.
@@ -176,13 +203,13 @@ func (w view) isChange(store *flow.Store, half flow.Path) bool {
 //
 //	if w.Spec.Image == "" {
 //		w.Spec.Image = defaultImage
-func (w view) isDefaulting(store *flow.Store) bool {
-	return slices.ContainsFunc(w.conds.Tests(store.At), func(branch ir.Branch) bool {
-		test := w.conds.Classify(branch)
+func (p *Package) isDefaulting(store *flow.Store) bool {
+	return slices.ContainsFunc(p.conds.Tests(store.At), func(branch ir.Branch) bool {
+		test := p.conds.Classify(branch)
 		if _, constant := test.Y.(*ssa.Const); test.X.Value == nil || test.Y != nil && !constant {
 			return false
 		}
-		tested := w.flow.PlaceAt(test.X.Value, test.X.Path)
+		tested := p.flow.PlaceAt(test.X.Value, test.X.Path)
 		return tested.Path != "" && store.Place.Within(tested)
 	})
 }

@@ -3,7 +3,6 @@ package effect
 import (
 	"cmp"
 	"fmt"
-	"go/types"
 	"slices"
 	"sync"
 
@@ -55,13 +54,7 @@ func (p *Package) Mutations() []object.Edit { return p.mutations }
 func (p *Package) Replacements() []*Site[Replacement] { return p.replacements }
 
 func (p *Package) findReplacements() {
-	p.offered = ir.NewSummaries(func(fn *types.Func) []*[]Export[Replacement] {
-		var all []*[]Export[Replacement]
-		for _, s := range p.imports.Summaries(fn) {
-			all = append(all, &s.Replacements)
-		}
-		return all
-	})
+	p.offered = ir.NewSummaries(importedPart(p, func(s *Summary) *[]Export[Replacement] { return &s.Replacements }))
 	offers := map[*ssa.Function][]*Site[Replacement]{}
 	p.offered.Solve(p.flow.Package, p.flow.Declared(), ir.Problem[[]Export[Replacement]]{
 		Needs: p.flow.DeclaredCallees,
@@ -83,12 +76,6 @@ func (p *Package) findReplacements() {
 			}
 		}
 	}
-	p.callbacks = object.FindCallbacks(p.flow, func(fn *types.Func) (all []*[]object.Callback) {
-		for _, s := range p.imports.Summaries(fn) {
-			all = append(all, &s.Callbacks)
-		}
-		return all
-	})
 	mutations, beforeUpdate := p.callbacks.Edits()
 	p.mutations = append(object.Mutations(p.flow), mutations...)
 	for _, edit := range p.mutations {
@@ -118,7 +105,7 @@ func (p *Package) isDifference(request flow.Request) bool {
 		return false
 	}
 	_, base := p.baseAt(call)
-	return base != nil
+	return base.Root != nil
 }
 
 // offer returns what a function replaces in the objects that it is given.
@@ -216,7 +203,7 @@ func (p *Package) replacedBy(edit object.Edit, live []flow.Origin) []Export[Repl
 	if seesGaps && p.takesDefaults(edit) && mayLack() {
 		own.Effect.Gaps = p.gapsAssigned(edit)
 	}
-	if field, ok := p.defaults.FilledIn(edit.Part); ok && store.Value != nil && mayLack() && p.assignsOptional(edit) {
+	if field, ok := p.defaults.FilledIn(edit.Part); ok && (store.Value != nil || store.Certain && !store.Nested()) && mayLack() && p.assignsOptional(edit) {
 		own.Effect.Gaps, own.Effect.Optional = defaults.Gaps{{Field: field}}, true
 	}
 	if seesGaps {

@@ -32,6 +32,9 @@ type Unsent struct {
 	// Incidental means that one step of a caller makes the change, and another the
 	// call, which was never meant to store it.
 	Incidental bool
+	// Exclusive means, besides, that the first step does not always make the change, and
+	// that its answer decides whether the second runs.
+	Exclusive bool
 
 	// SentLater means that a write which stores the half can follow.
 	SentLater bool

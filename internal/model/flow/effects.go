@@ -76,11 +76,14 @@ type Request struct {
 	Copied bool
 	// Refreshed means that a callee may read its resourceVersion anew first.
 	Refreshed bool
+	// OwnBase means that a callee patches from a copy that it takes, so what was changed before is on both sides.
+	OwnBase bool
 	// Direct means that At is the client call itself.
 	Direct bool
 	At     ssa.Instruction
 	Inner  ssa.Instruction // the same as At, or the instruction inside a closure
 	Object Ref             // as named at Inner; no Value for a request by name
+	Base   Ref             // what a patch is the difference from; no Value if that is out of view
 	Where  ir.Line         // the line of the client call
 }
 
@@ -196,7 +199,7 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 	if call := p.ClientCall(site); call.Verb != library.None && !call.Verb.Reads() {
 		e.requests = append(e.requests, Request{
 			Verb: call.Verb, Status: call.Status, DryRun: call.DryRun, InPlace: call.InPlace, Direct: true,
-			At: site, Inner: site, Object: Ref{Value: call.Object}, Where: p.Where(site.Pos()),
+			At: site, Inner: site, Object: Ref{Value: call.Object}, Base: Ref{call.Patch, library.PatchBase}, Where: p.Where(site.Pos()),
 		})
 	}
 	_, immediate := site.(*ssa.Call)
@@ -216,9 +219,13 @@ func (p *Package) addCallEffects(e *effects, site ssa.CallInstruction) {
 				if held, ok := p.held(p.resolve(object)); ok {
 					object = held
 				}
+				var base Ref
+				if 0 <= r.BaseParam && r.BaseParam < len(use.args) {
+					base = Ref{use.args[r.BaseParam], r.BasePath}
+				}
 				e.requests = append(e.requests, Request{
-					Verb: r.Verb, Status: r.Status, DryRun: r.DryRun, InPlace: r.InPlace, Copied: r.Copied, Refreshed: r.Refreshed,
-					At: site, Inner: site, Object: object, Where: r.Where,
+					Verb: r.Verb, Status: r.Status, DryRun: r.DryRun, InPlace: r.InPlace, Copied: r.Copied, Refreshed: r.Refreshed, OwnBase: r.OwnBase,
+					At: site, Inner: site, Object: object, Base: base, Where: r.Where,
 				})
 			}
 		}

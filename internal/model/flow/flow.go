@@ -33,6 +33,7 @@ type Package struct {
 	allowance int // the steps left for the summary in the making
 	objects   map[types.Type]bool
 	traced    map[traceKey][]Origin
+	during    map[*ssa.Function]ir.Call // see During
 }
 
 // New sums up the functions of a package, given the summaries of those that it imports.
@@ -48,6 +49,7 @@ func New(pkg *ir.Package, imported func(*types.Func) []*Summary) *Package {
 		objects:   map[types.Type]bool{},
 		answers:   map[question]answer{},
 		traced:    map[traceKey][]Origin{},
+		during:    map[*ssa.Function]ir.Call{},
 	}
 	p.readManager()
 	p.summaries.Solve(pkg, pkg.Declared(), ir.Problem[Summary]{Needs: p.needs, Summarize: p.summarize, Claims: (*Summary).claims})

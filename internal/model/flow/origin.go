@@ -134,6 +134,15 @@ func (p *Package) Parts(v ssa.Value, path Path, at ssa.Instruction) []Path {
 	return p.ask(question{Ref{v, path}, at, inside}).parts
 }
 
+// During runs ask with a closure's parameters standing for the arguments of one of its calls, and not of all.
+func (p *Package) During(call ir.Call, ask func()) {
+	answers, traced := p.answers, p.traced
+	p.answers, p.traced, p.during[call.Body] = map[question]answer{}, map[traceKey][]Origin{}, call
+	ask()
+	p.answers, p.traced = answers, traced
+	delete(p.during, call.Body)
+}
+
 // Assigned returns the origins of what a store puts at path below its target.
 func (p *Package) Assigned(store *Store, path Path) []Origin {
 	return p.assigned(store, path, exact)

@@ -86,6 +86,9 @@ type requestSummary struct {
 	InPlace   bool
 	Copied    bool
 	Refreshed bool
+	OwnBase   bool
+	BaseParam int // -1 if callers do not supply the base of a patch
+	BasePath  Path
 	Where     ir.Line
 }
 
@@ -314,7 +317,12 @@ func (p *Package) summariseRequests(fn *ssa.Function) []requestSummary {
 				continue
 			}
 			// The first request of each sort stands for the others.
-			request := requestSummary{param, o.Path, r.Verb, r.Status, r.DryRun, r.InPlace, r.Copied || o.Copied, r.Refreshed || p.refreshed(r), ""}
+			request := requestSummary{param, o.Path, r.Verb, r.Status, r.DryRun, r.InPlace, r.Copied || o.Copied, r.Refreshed || p.refreshed(r), r.OwnBase, -1, "", ""}
+			if base, ok := p.baseGiven(r); ok && base.Copied {
+				request.OwnBase = base.Value == o.Value && base.Path == o.Path && !request.Copied && p.isUntouched(r.Base, r.Inner)
+			} else if ok && !request.Copied {
+				request.BaseParam, request.BasePath = slices.Index(fn.Params, base.Param()), base.Path
+			}
 			if !seen[request] {
 				seen[request], request.Where = true, r.Where
 				requests = append(requests, request)
@@ -322,6 +330,23 @@ func (p *Package) summariseRequests(fn *ssa.Function) []requestSummary {
 		}
 	}
 	return requests
+}
+
+// baseGiven returns the parameter that the base of a patch is, or is a copy of, if nothing else can be.
+func (p *Package) baseGiven(r Request) (Origin, bool) {
+	if r.Verb != library.Patch || r.Base.Value == nil {
+		return Origin{}, false
+	}
+	origins := p.Origins(r.Base.Value, r.Base.Path, r.Inner)
+	if len(origins) != 1 || origins[0].Param() == nil || origins[0].Path.ExceedsDepth(origins[0].Value.Type()) {
+		return Origin{}, false
+	}
+	return origins[0], true
+}
+
+// isUntouched reports whether the function has assigned nothing in an object before at.
+func (p *Package) isUntouched(object Ref, at ssa.Instruction) bool {
+	return len(p.Parts(object.Value, object.Path.Append(Whole), at)) == 0
 }
 
 func (p *Package) refreshed(r Request) bool {

@@ -345,6 +345,9 @@ func (w *walk) followClosureParameter(param *ssa.Parameter, path Path, t trail) 
 	if len(calls) == 0 || slices.ContainsFunc(calls, func(c ir.Call) bool { return !c.Local() }) {
 		return false
 	}
+	if one, ok := w.p.during[closure]; ok {
+		calls = []ir.Call{one}
+	}
 	for _, call := range calls {
 		if arg := call.Arg(param); arg != nil {
 			w.follow(arg, path, call.Site, t)

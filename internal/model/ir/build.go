@@ -15,10 +15,12 @@ func (p *Package) build() {
 	files, info := slices.Clone(p.Files), *p.Info
 	for i, file := range files {
 		if !IsEvidence(p.Fset, file) {
-			files[i] = withoutBodies(file)
+			files[i] = withoutBodies(file, func(*ast.FuncDecl) bool { return true })
 			info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
 				return file.FileStart <= init.Rhs.Pos() && init.Rhs.Pos() < file.FileEnd
 			})
+		} else if p.HelpersOnly {
+			files[i] = withoutBodies(file, p.isNoHelper)
 		}
 	}
 	program := ssa.NewProgram(p.Fset, ssa.BareInits)
@@ -50,11 +52,23 @@ func (p *Package) build() {
 	}
 }
 
-func withoutBodies(file *ast.File) *ast.File {
+// maxHelperLines is how long a general helper can be.
+const maxHelperLines = 50
+
+// isNoHelper picks long functions, and methods that can keep state. Those of a parser or a printer can take a minute to sum up.
+func (p *Package) isNoHelper(decl *ast.FuncDecl) bool {
+	byPointer := false
+	if decl.Recv != nil {
+		_, byPointer = decl.Recv.List[0].Type.(*ast.StarExpr)
+	}
+	return byPointer || p.Fset.Position(decl.End()).Line-p.Fset.Position(decl.Pos()).Line > maxHelperLines
+}
+
+func withoutBodies(file *ast.File, picks func(*ast.FuncDecl) bool) *ast.File {
 	bare := *file
 	bare.Decls = slices.Clone(file.Decls)
 	for i, decl := range bare.Decls {
-		if decl, ok := decl.(*ast.FuncDecl); ok {
+		if decl, ok := decl.(*ast.FuncDecl); ok && picks(decl) {
 			header := *decl
 			header.Body = nil
 			bare.Decls[i] = &header

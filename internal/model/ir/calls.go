@@ -140,6 +140,8 @@ func (p *Package) indexInstruction(instr ssa.Instruction) {
 			for i, binding := range instr.Bindings {
 				p.bindings[fn.FreeVars[i]] = binding
 			}
+		} else if method, ok := fn.Object().(*types.Func); ok && p.bodyOf(method) != nil {
+			p.methodValues[p.bodyOf(method)] = append(p.methodValues[p.bodyOf(method)], instr)
 		}
 	case *ssa.MakeInterface:
 		p.noteConversion(instr)

@@ -149,14 +149,19 @@ func (p *Package) parameterIn(v ssa.Value) *ssa.Parameter {
 	return param
 }
 
-// backToMaker leads the entry of a closure on to where it is made, if the tests
-// there may decide whether it runs.
+// backToMaker leads the entry of a closure or a method value on to where it is made,
+// if the tests there may decide whether it runs.
 func (p *Package) backToMaker(entry Entry) Entry {
-	maker, last := entry.Callee.Parent(), entry.Hops[len(entry.Hops)-1].At
-	if maker == nil || len(*entry.Callee.Referrers()) == 0 {
+	var made ssa.Instruction
+	switch values := p.methodValues[entry.Callee]; {
+	case entry.Callee.Parent() != nil && len(*entry.Callee.Referrers()) > 0:
+		made = (*entry.Callee.Referrers())[0]
+	case len(values) == 1 && len(p.staticSites[entry.Callee]) == 0 && !entry.Hops[0].At.(ssa.CallInstruction).Common().IsInvoke():
+		made = values[0]
+	default:
 		return entry
 	}
-	made := (*entry.Callee.Referrers())[0]
+	maker, last := made.Parent(), entry.Hops[len(entry.Hops)-1].At
 	chosen := entry.Caller() == maker && made != last && !p.Dominates(made, last)
 	if chosen || Outermost(entry.Caller()) != Outermost(maker) && p.reconciling[maker] {
 		entry.Hops = append(slices.Clip(entry.Hops), Hop{At: made})

@@ -69,12 +69,22 @@ func (p *Package) functionValues(v ssa.Value) []functionValue {
 }
 
 // functionSources takes one step back from a function value, with no regard to
-// order. The call graph comes first, so it cannot use Origins.
+// order. A list or a map stands for the functions in it. The call graph comes first, so it cannot use Origins.
 func (p *Package) functionSources(v ssa.Value) []ssa.Value {
 	var sources []ssa.Value
 	switch v := v.(type) {
 	case *ssa.Phi:
 		return v.Edges
+	case *ssa.Slice:
+		return library.Elements(v)
+	case *ssa.Lookup:
+		return []ssa.Value{v.X}
+	case *ssa.MakeMap:
+		for _, user := range *v.Referrers() {
+			if update, ok := user.(*ssa.MapUpdate); ok {
+				sources = append(sources, update.Value)
+			}
+		}
 	case *ssa.Parameter:
 		i := slices.Index(v.Parent().Params, v)
 		for _, site := range p.staticSites[v.Parent()] {
@@ -89,7 +99,7 @@ func (p *Package) functionSources(v ssa.Value) []ssa.Value {
 			return nil
 		}
 		if element, ok := v.X.(*ssa.IndexAddr); ok {
-			return library.Elements(element.X)
+			return []ssa.Value{element.X}
 		}
 		if variable, ok := p.Variable(v.X).(*ssa.Alloc); ok {
 			for _, user := range p.variableUsers(variable) {
@@ -102,7 +112,15 @@ func (p *Package) functionSources(v ssa.Value) []ssa.Value {
 			sources = append(sources, store.Val)
 		}
 	default:
+		if found, ok := v.(*ssa.Extract); ok {
+			if lookup, ok := found.Tuple.(*ssa.Lookup); ok {
+				return []ssa.Value{lookup}
+			}
+		}
 		if call, index := CallOf(v); call != nil {
+			if library.CallsBuiltin(call, "append") {
+				return call.Call.Args
+			}
 			if body := p.bodyOf(library.Callee(&call.Call)); body != nil {
 				for _, ret := range Returns(body) {
 					sources = append(sources, ret.Results[index])
@@ -148,6 +166,11 @@ func (p *Package) runSitesOf(closure ssa.Value) []ssa.Instruction {
 		}
 	}
 	return sites
+}
+
+// IsDeferred reports whether a closure runs at the exits of the function that makes it.
+func (p *Package) IsDeferred(closure *ssa.Function) bool {
+	return slices.ContainsFunc(p.runSites[closure], func(site ssa.Instruction) bool { _, exit := site.(*ssa.RunDefers); return exit })
 }
 
 // ClosuresRun is the inverse of RunSites.

@@ -28,6 +28,8 @@ type Source struct {
 	Info  *types.Info
 
 	ManagerClient settings.Client // as the module's settings state it
+	// HelpersOnly leaves out the bodies of all but short functions.
+	HelpersOnly bool
 }
 
 // A Package is the SSA form of one package. It remembers its answers, so a
@@ -76,13 +78,14 @@ type Package struct {
 	borrowers   map[*ssa.Function]bool // called with the objects of a cache
 
 	// Closures and variables.
-	closures    []*ssa.MakeClosure
-	bindings    map[*ssa.FreeVar]ssa.Value
-	runSites    map[*ssa.Function][]ssa.Instruction
-	closuresRun map[ssa.Instruction][]*ssa.Function
-	soleStores  map[*ssa.Alloc]*ssa.Store
-	reassigned  map[*types.Var]bool           // the fields that may change after their struct is made
-	assignments map[types.Object][]*ssa.Store // to fields and package variables
+	closures     []*ssa.MakeClosure
+	bindings     map[*ssa.FreeVar]ssa.Value
+	methodValues map[*ssa.Function][]ssa.Instruction
+	runSites     map[*ssa.Function][]ssa.Instruction
+	closuresRun  map[ssa.Instruction][]*ssa.Function
+	soleStores   map[*ssa.Alloc]*ssa.Store
+	reassigned   map[*types.Var]bool           // the fields that may change after their struct is made
+	assignments  map[types.Object][]*ssa.Store // to fields and package variables
 
 	// Control flow.
 	indexes     map[ssa.Instruction]int
@@ -96,38 +99,39 @@ type Package struct {
 // functions, fields and interface methods hand their callbacks or implementations to a controller.
 func New(source Source, drives func(types.Object) Drive) *Package {
 	p := &Package{
-		Source:      source,
-		drives:      drives,
-		bodies:      map[*types.Func]*ssa.Function{},
-		numbers:     map[*ssa.Function]int{},
-		sites:       map[*ssa.Function][]ssa.CallInstruction{},
-		staticSites: map[*ssa.Function][]ssa.CallInstruction{},
-		callees:     map[ssa.CallInstruction][]Call{},
-		callers:     map[*ssa.Function][]Call{},
-		forwarded:   map[*ssa.Function]*ssa.Call{},
-		next:        map[*ssa.Function][]*ssa.Function{},
-		clientCalls: map[ssa.CallInstruction]library.Call{},
-		conversions: map[*types.Named][]*types.Named{},
-		converted:   map[*types.Named]bool{},
-		dispatched:  map[dispatchKey][]*types.Func{},
-		implemented: map[*ssa.Function][]*types.Func{},
-		drivers:     map[*ssa.Function][]*types.Func{},
-		controllers: map[*ssa.Function]bool{},
-		reconciling: map[*ssa.Function]bool{},
-		onEvent:     map[*ssa.Function]bool{},
-		givenRead:   map[*ssa.Function]bool{},
-		borrowers:   map[*ssa.Function]bool{},
-		bindings:    map[*ssa.FreeVar]ssa.Value{},
-		runSites:    map[*ssa.Function][]ssa.Instruction{},
-		closuresRun: map[ssa.Instruction][]*ssa.Function{},
-		soleStores:  map[*ssa.Alloc]*ssa.Store{},
-		reassigned:  map[*types.Var]bool{},
-		assignments: map[types.Object][]*ssa.Store{},
-		indexes:     map[ssa.Instruction]int{},
-		exits:       map[*ssa.Function][]*ssa.Return{},
-		dependences: map[*ssa.Function][][]Branch{},
-		decided:     map[*ssa.BasicBlock]*ssa.BasicBlock{},
-		reachable:   map[*ssa.Function][]*big.Int{},
+		Source:       source,
+		drives:       drives,
+		bodies:       map[*types.Func]*ssa.Function{},
+		numbers:      map[*ssa.Function]int{},
+		sites:        map[*ssa.Function][]ssa.CallInstruction{},
+		staticSites:  map[*ssa.Function][]ssa.CallInstruction{},
+		callees:      map[ssa.CallInstruction][]Call{},
+		callers:      map[*ssa.Function][]Call{},
+		forwarded:    map[*ssa.Function]*ssa.Call{},
+		next:         map[*ssa.Function][]*ssa.Function{},
+		clientCalls:  map[ssa.CallInstruction]library.Call{},
+		conversions:  map[*types.Named][]*types.Named{},
+		converted:    map[*types.Named]bool{},
+		dispatched:   map[dispatchKey][]*types.Func{},
+		implemented:  map[*ssa.Function][]*types.Func{},
+		drivers:      map[*ssa.Function][]*types.Func{},
+		controllers:  map[*ssa.Function]bool{},
+		reconciling:  map[*ssa.Function]bool{},
+		onEvent:      map[*ssa.Function]bool{},
+		givenRead:    map[*ssa.Function]bool{},
+		borrowers:    map[*ssa.Function]bool{},
+		methodValues: map[*ssa.Function][]ssa.Instruction{},
+		bindings:     map[*ssa.FreeVar]ssa.Value{},
+		runSites:     map[*ssa.Function][]ssa.Instruction{},
+		closuresRun:  map[ssa.Instruction][]*ssa.Function{},
+		soleStores:   map[*ssa.Alloc]*ssa.Store{},
+		reassigned:   map[*types.Var]bool{},
+		assignments:  map[types.Object][]*ssa.Store{},
+		indexes:      map[ssa.Instruction]int{},
+		exits:        map[*ssa.Function][]*ssa.Return{},
+		dependences:  map[*ssa.Function][][]Branch{},
+		decided:      map[*ssa.BasicBlock]*ssa.BasicBlock{},
+		reachable:    map[*ssa.Function][]*big.Int{},
 	}
 	p.Syntax = sync.OnceValue(func() inspector.Cursor { return inspector.New(p.Files).Root() })
 	p.build()

@@ -175,6 +175,12 @@ func IsDeepCopy(call *ssa.CallCommon) bool {
 	return slices.Equal(Transfers(call), deepCopy)
 }
 
+// Copies reports whether a call is of a DeepCopy method, in any of its forms.
+func Copies(call *ssa.CallCommon) bool {
+	callee := Callee(call)
+	return callee != nil && strings.HasPrefix(callee.Name(), "DeepCopy") && Transfers(call) != nil
+}
+
 var sortWord = regexp.MustCompile(`Sort|\bsort`)
 
 // NamesSorting reports whether a call is to a function with the word "sort" in its name or package.

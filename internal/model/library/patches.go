@@ -6,7 +6,7 @@ import "golang.org/x/tools/go/ssa"
 // model a merge patch as having them, so that it is followed like any other value.
 const (
 	// PatchBase leads to the object that the patch is the difference from.
-	PatchBase = "*.base"
+	PatchBase = "*.patch-base"
 	// PatchUnlocked is set in a JSON merge patch that carries no resourceVersion.
 	PatchUnlocked = "*.unlocked"
 	// PatchUnlockedAtomic is also set in a strategic one, which replaces the lists that have no key.

@@ -3,7 +3,11 @@
 // with no flow analysis.
 package library
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+)
 
 // described lists the libraries whose source is never analysed, because the
 // tables describe them or because no object of an operator passes through them.
@@ -36,6 +40,12 @@ func Described(path string) bool {
 		}
 	}
 	return false
+}
+
+// IsOwn reports whether a package is in a module that the user is working on, which has no version.
+// Its general helpers are analysed too.
+func IsOwn(path string, module *analysis.Module) bool {
+	return module != nil && module.Path != "" && module.Version == "" && strings.HasPrefix(path+"/", module.Path+"/") && !Described(path)
 }
 
 // Unvendored strips the prefix that a vendored package has in GOPATH mode.

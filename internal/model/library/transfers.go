@@ -56,8 +56,10 @@ var (
 	same     = []Transfer{returns("", 0, "")}
 	deepCopy = []Transfer{{To: Slot{Arg: Result}, Copy: true}}
 	cloned   = []Transfer{fresh, returns("[]", 0, "[]")}
-	boxed    = []Transfer{fresh, returns("*", 0, "")}
-	copied   = []Transfer{{To: Slot{0, "[]"}, From: Slot{1, "[]"}, Maybe: true}}
+	// Like append, it gives a list that may be the old one and yet differs from it.
+	shortened = slices.Concat(reorders(0), same, []Transfer{fresh})
+	boxed     = []Transfer{fresh, returns("*", 0, "")}
+	copied    = []Transfer{{To: Slot{0, "[]"}, From: Slot{1, "[]"}, Maybe: true}}
 )
 
 var transfers = map[string][]Transfer{
@@ -66,8 +68,8 @@ var transfers = map[string][]Transfer{
 	"maps.DeleteFunc":       reorders(0),
 	"maps.Insert":           changes(0, "[]"),
 	"slices.Clone":          cloned,
-	"slices.Delete":         append(reorders(0), same...),
-	"slices.DeleteFunc":     append(reorders(0), same...),
+	"slices.Delete":         shortened,
+	"slices.DeleteFunc":     shortened,
 	"slices.Reverse":        reorders(0),
 	"slices.Sort":           reorders(0),
 	"slices.SortFunc":       reorders(0),

@@ -30,5 +30,5 @@ func IsPodTemplate(t types.Type) bool { return IsType(t, builtInAPI+"core/v1", "
 
 // IsWriteOnly reports whether the server takes a part of a kind and never returns it.
 func IsWriteOnly(kind, path string) bool {
-	return kind == builtInAPI+"core/v1.Secret" && strings.HasPrefix(path, "*.StringData")
+	return (kind == builtInAPI+"core/v1.Secret" || kind == "") && strings.HasPrefix(path, "*.StringData")
 }

@@ -15,7 +15,8 @@ import (
 const observedGeneration = "ObservedGeneration"
 
 // Stamps names the struct types whose ObservedGeneration some code assigns. It
-// has "" if that code picks the field by its name, in any kind.
+// has "" if that code picks the field by its name, in any kind. A setter stands
+// there as "type setter", and counts only with the " setter" that a call of it adds.
 type Stamps []string
 
 // Lack reports whether the status of a kind has an ObservedGeneration that none of the code assigns.
@@ -31,23 +32,53 @@ func (s Stamps) Lack(kind *types.Named) bool {
 	for _, embedded := range steps[:len(steps)-1] {
 		holder = library.FieldOf(holder, embedded).Type()
 	}
-	return !slices.Contains(s, "") && !slices.Contains(s, library.TypeName(holder))
+	return !slices.ContainsFunc(s, func(stamp string) bool {
+		name, setter, needsCall := strings.Cut(stamp, " ")
+		return stamp == "" || name == library.TypeName(holder) && (!needsCall || slices.Contains(s, " "+setter))
+	})
 }
 
 // StampsOf adds the stamps of a package to those of its imports.
 func StampsOf(f *flow.Package, imported Stamps) Stamps {
 	stamps := slices.Clone(imported)
 	for _, fn := range f.Functions {
+		if strings.HasPrefix(fn.Name(), "DeepCopy") {
+			continue
+		}
 		for instr := range ir.Instructions(fn) {
 			if field, ok := instr.(*ssa.FieldAddr); ok && isStamped(field) {
-				stamps = append(stamps, library.TypeName(field.X.Type()))
+				stamps = append(stamps, library.TypeName(field.X.Type())+setterName(fn.Name()))
 			} else if stampsByName(instr) {
 				stamps = append(stamps, "")
+			}
+			if setter := setterUsed(instr); setter != "" {
+				stamps = append(stamps, setter)
 			}
 		}
 	}
 	slices.Sort(stamps)
 	return slices.Compact(stamps)
+}
+
+// setterName returns a function's name after a space if it is named for the field, and else "".
+func setterName(name string) string {
+	if strings.HasSuffix(name, observedGeneration) {
+		return " " + name
+	}
+	return ""
+}
+
+// setterUsed returns the setterName of the function that an instruction calls or takes the value of.
+func setterUsed(instr ssa.Instruction) string {
+	if call, ok := instr.(ssa.CallInstruction); ok && call.Common().IsInvoke() {
+		return setterName(call.Common().Method.Name())
+	}
+	for _, operand := range instr.Operands(nil) {
+		if fn, ok := (*operand).(*ssa.Function); ok && fn.Object() != nil && setterName(fn.Object().Name()) != "" {
+			return setterName(fn.Object().Name())
+		}
+	}
+	return ""
 }
 
 // isStamped reports whether a field is given more than the same field of another

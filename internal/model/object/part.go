@@ -4,11 +4,13 @@ package object
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
 	"github.com/statuskit/statuskit/internal/model/flow"
+	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
 )
 
@@ -90,6 +92,19 @@ func Kind(t types.Type) *types.Named {
 	return named
 }
 
+// IsStatus reports whether t, or what it points to, is the type of the status of some kind in its package.
+func IsStatus(t types.Type) bool {
+	status := library.Named(t)
+	if status == nil || status.Obj().Pkg() == nil {
+		return false
+	}
+	scope := status.Obj().Pkg().Scope()
+	return slices.ContainsFunc(scope.Names(), func(name string) bool {
+		kind := Kind(scope.Lookup(name).Type())
+		return kind != nil && flow.Path(".Status").TypeIn(kind) != nil && library.Named(flow.Path(".Status").TypeIn(kind)) == status
+	})
+}
+
 // KindOf returns the kind of the object that v is, or is selected from.
 func KindOf(v ssa.Value) *types.Named {
 	var kind *types.Named
@@ -128,6 +143,13 @@ func KindRead(f *flow.Package, o flow.Origin) *types.Named {
 		if results := call.Call.Signature().Results(); results.Len() > 0 {
 			candidates = append(candidates, results.At(0).Type())
 		}
+		if result := ir.ResultOf(call, 0); library.ReadsCache(&call.Call) && result != nil { // a store returns any
+			for _, user := range *result.Referrers() {
+				if assertion, ok := user.(*ssa.TypeAssert); ok {
+					candidates = append(candidates, assertion.AssertedType)
+				}
+			}
+		}
 		for _, store := range f.Stores(call.Parent()) {
 			if store.Inner == call && (store.Cause == flow.Read || store.Cause == flow.Responded) {
 				candidates = append(candidates, library.Unwrap(store.Target.Value).Type())
@@ -142,6 +164,17 @@ func KindRead(f *flow.Package, o flow.Origin) *types.Named {
 		}
 	}
 	return nil
+}
+
+// PartRead returns the piece of a stored or given object that an origin is. Its Kind is nil if there is none.
+func PartRead(f *flow.Package, o flow.Origin) (part Part) {
+	if o.FromServer() {
+		return Part{KindRead(f, o), o.Path}
+	}
+	if o.Param() != nil {
+		part, _ = PartOf(f, o.Value, o.Path)
+	}
+	return part
 }
 
 // Is reports whether t is an object or its metadata, and not a list or a template.

@@ -113,3 +113,9 @@ func releaseDeleted(ctx context.Context, c client.Client, w *api.Widget) error {
 	controllerutil.RemoveFinalizer(w, hold)
 	return c.Patch(ctx, w, patch) // strict "is invalid if another has just gone"
 }
+
+func releaseInPlace(ctx context.Context, c client.Client, w *api.Widget) error {
+	patch := client.MergeFrom(w.DeepCopy())
+	w.Finalizers = slices.DeleteFunc(w.Finalizers, func(name string) bool { return name == hold })
+	return c.Patch(ctx, w, patch) // want "replaces all finalizers"
+}

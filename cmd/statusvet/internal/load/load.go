@@ -19,6 +19,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/statuskit/statuskit/analyzers"
+	"github.com/statuskit/statuskit/internal/model/library"
 )
 
 // Config says how to load.
@@ -88,9 +89,10 @@ func (p *Package) Imports() []*Package {
 }
 
 // Analysed reports whether the analyzers read the source of p, which they do
-// for code that deals with Kubernetes objects, other than the usual libraries.
+// for the user's own code, and for other code that deals with Kubernetes objects
+// but for the usual libraries.
 func (p *Package) Analysed() bool {
-	return p.need == analyzers.NeedSource
+	return p.need == analyzers.NeedSource || library.IsOwn(p.Path, p.Module)
 }
 
 type loader struct {

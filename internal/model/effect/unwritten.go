@@ -121,7 +121,7 @@ func (p *Package) neverWritten(fn *ssa.Function) []Omission {
 			}) {
 			continue
 		}
-		if !slices.ContainsFunc(p.flow.Origins(root, object.Identity, end.at), flow.Origin.FromServer) || !p.isLastUse(end) {
+		if !p.isLastUse(end) || !slices.ContainsFunc(p.flow.Origins(root, object.Identity, end.at), flow.Origin.FromServer) {
 			continue
 		}
 		omission := Omission{Cause: NeverWritten, At: end.at, Change: end.change}
@@ -190,6 +190,11 @@ func (p *Package) alwaysAnswers(end looseEnd, result int, empty bool) bool {
 		}
 		return answer == end.stop && empty == end.empty
 	}
+	// Most changes lead on to a plain success, which takes no walk to see.
+	goesOn := func(exit *ssa.Return) bool { return p.flow.Reaches(end.at, exit) && !stops(exit.Block()) }
+	if end.stop == nil && slices.ContainsFunc(p.flow.Exits(end.at.Parent()), goesOn) {
+		return false
+	}
 	return stops(end.at.Block()) && p.everyBlockAfter(end, stops)
 }
 
@@ -219,11 +224,18 @@ func (p *Package) mirrorsServer(change *flow.Store) bool {
 // isLastUse reports whether nothing in its function can take a change to the server.
 func (p *Package) isLastUse(end looseEnd) bool {
 	fn, root := end.at.Parent(), end.object.Root
+	// Most changes have a write just after them, which keeps a long function from being read for each.
+	after := map[*ssa.BasicBlock]bool{}
+	sends := func(instr ssa.Instruction) bool { return p.flow.Sent(instr) != 0 }
+	if slices.ContainsFunc(end.at.Block().Instrs[p.flow.IndexOf(end.at)+1:], sends) || !p.everyBlockAfter(end, func(block *ssa.BasicBlock) bool {
+		after[block] = true
+		return !slices.ContainsFunc(block.Instrs, sends)
+	}) {
+		return false
+	}
 	if p.conds.Implies(end.at, pathcond.Deleting) || p.mirrorsServer(end.change) {
 		return false
 	}
-	after := map[*ssa.BasicBlock]bool{}
-	p.everyBlockAfter(end, func(block *ssa.BasicBlock) bool { after[block] = true; return true })
 	isLater := func(instr ssa.Instruction) bool {
 		_, deferred := instr.(*ssa.Defer)
 		return deferred || after[instr.Block()] || instr.Block() == end.at.Block() && p.flow.Dominates(end.at, instr)
@@ -244,7 +256,7 @@ func (p *Package) isLastUse(end looseEnd) bool {
 	for _, instr := range flatMap(fn.DomPreorder(), func(block *ssa.BasicBlock) []ssa.Instruction { return block.Instrs }) {
 		later := isLater(instr)
 		rolledBack := p.flow.Sent(instr)&flow.StatusWrite != 0 && instr != end.at && p.conds.Failed(instr, end.at)
-		if later && p.flow.Sent(instr) != 0 || rolledBack {
+		if later && sends(instr) || rolledBack {
 			return false
 		}
 		if !slices.ContainsFunc(instr.Operands(nil), func(operand *ssa.Value) bool { return *operand != nil && sees(*operand) }) {

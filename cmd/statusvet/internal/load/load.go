@@ -89,10 +89,9 @@ func (p *Package) Imports() []*Package {
 }
 
 // Analysed reports whether the analyzers read the source of p, which they do
-// for the user's own code, and for other code that deals with Kubernetes objects
-// but for the usual libraries.
+// for code that deals with Kubernetes objects, other than the usual libraries.
 func (p *Package) Analysed() bool {
-	return p.need == analyzers.NeedSource || library.IsOwn(p.Path, p.Module)
+	return p.need == analyzers.NeedSource
 }
 
 type loader struct {
@@ -163,6 +162,8 @@ func (l *loader) load(p *Package) {
 		case len(p.GoFiles) == 0:
 		case p.Root || p.Analysed():
 			l.loadSource(p)
+		case library.IsOwn(p.Path, p.Module):
+			l.loadHelpers(p)
 		default:
 			l.loadDeclarations(p)
 		}
@@ -195,6 +196,16 @@ func (l *loader) loadSource(p *Package) {
 			l.Visit(&Source{Package: p, Fset: l.fset, Files: files, Info: info, Sizes: l.sizes, Text: text})
 		}
 	})
+}
+
+// loadHelpers loads a general package of the user's module. Its bodies only add to what is
+// found in its importers, so a fault in them, such as a missing C header, does not fail the run.
+func (l *loader) loadHelpers(p *Package) {
+	listed := slices.Clip(p.Errors)
+	if l.loadSource(p); len(p.Errors) > len(listed) {
+		p.Errors = listed
+		l.loadDeclarations(p)
+	}
 }
 
 func (l *loader) loadDeclarations(p *Package) {

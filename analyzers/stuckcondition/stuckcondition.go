@@ -72,7 +72,7 @@ func badStatus(pass *rule.Pass, raise condition.Use, name string) string {
 }
 
 func followsError(pass *rule.Pass, use condition.Use) bool {
-	return use.Is(condition.Failing) || pass.Flow.OnEveryPath(use.At, func(at ssa.Instruction) bool { return slices.ContainsFunc(pass.Conds.At(at), pathcond.Cond.Fails) })
+	return use.Is(condition.Failing) || pass.Flow.OnEveryPath(use.At, pass.Conds.AfterError)
 }
 
 // listedNames returns the strings that the package has in lists. A helper that

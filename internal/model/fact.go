@@ -83,10 +83,10 @@ func (f *facts) own(object types.Object) *fact {
 }
 
 // stamps returns those of the imported packages.
-func (f *facts) stamps() (all object.Stamps) {
+func (f *facts) stamps() (all []object.Stamps) {
 	for _, imported := range f.pass.Pkg.Imports() {
 		if known := new(fact); f.pass.ImportPackageFact(imported, known) {
-			all = append(all, known.Stamps...)
+			all = append(all, known.Stamps)
 		}
 	}
 	return all

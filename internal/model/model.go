@@ -107,7 +107,7 @@ func run(pass *analysis.Pass) (any, error) {
 	return p, nil
 }
 
-func isNoCopy(store *ssa.Store) bool { return !strings.HasPrefix(store.Parent().Name(), "DeepCopy") }
+func isNoCopy(store *ssa.Store) bool { return !library.NamesCopier(store.Parent().Name()) }
 
 func (p *Package) export(fn *ssa.Function) summary {
 	s := summary{Values: p.Flow.Export(fn), Comparisons: p.Comparisons.Export(fn)}

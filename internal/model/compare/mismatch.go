@@ -100,7 +100,7 @@ func (p *Package) judge(site *effect.Site[Mismatch], pair pairing) bool {
 	kind := p.kindOf(pair, live)
 	var gaps defaults.Gaps
 	if isRead && (kind != nil || isAnyObject(pair.built)) {
-		gaps = slices.DeleteFunc(p.survey(pair, kind, false), func(g defaults.Gap) bool {
+		gaps = slices.DeleteFunc(p.survey(pair, kind, live, false), func(g defaults.Gap) bool {
 			return pair.live.Value != nil && !slices.ContainsFunc(p.trace(pair.live, g.Path, pair.at), flow.Origin.FromServer)
 		})
 	}
@@ -143,7 +143,7 @@ func (p *Package) builtAt(pair pairing) ir.Line {
 // leaveToCallers adds a comparison to the summaries of the exported functions that
 // supply its built side, and reports whether there are any.
 func (p *Package) leaveToCallers(site *effect.Site[Mismatch], pair pairing, kind *types.Named, isRead bool, live []flow.Origin) bool {
-	gaps := sync.OnceValue(func() defaults.Gaps { return p.survey(pair, kind, true) })
+	gaps := sync.OnceValue(func() defaults.Gaps { return p.survey(pair, kind, live, true) })
 	for _, built := range p.trace(pair.built, "", pair.at) {
 		if !fromCaller(built) || library.WritesCarefully(p.flow.Types.Path()) {
 			continue
@@ -171,7 +171,7 @@ func argumentOf(o flow.Origin) argument {
 
 // survey returns the gaps of the built side. What callers elsewhere supply is
 // left out, or else presumed to lack everything.
-func (p *Package) survey(pair pairing, kind *types.Named, withCallers bool) defaults.Gaps {
+func (p *Package) survey(pair pairing, kind *types.Named, live []flow.Origin, withCallers bool) defaults.Gaps {
 	t := pair.built.Path.TypeIn(pair.built.Value.Type())
 	if isAnyObject(pair.built) {
 		t = pair.built.Value.Type()
@@ -181,7 +181,7 @@ func (p *Package) survey(pair pairing, kind *types.Named, withCallers bool) defa
 	}
 	v := defaults.Value{Kind: kind, Ignored: pair.ignored}
 	// The metadata of a template is stored as it is sent.
-	if pair.live.Value != nil && object.Is(t) && slices.ContainsFunc(p.trace(pair.live, "", pair.at), inSpec) {
+	if object.Is(t) && slices.ContainsFunc(live, inSpec) {
 		v.Ignored = append(slices.Clip(v.Ignored), "UID")
 	}
 	v.IsOptional = func(origins []flow.Origin) bool { return p.defaults.Optional(p.flow, origins, kind, pair.at) }

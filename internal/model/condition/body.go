@@ -1,8 +1,6 @@
 package condition
 
 import (
-	"go/token"
-	"go/types"
 	"slices"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
-	"github.com/statuskit/statuskit/internal/model/object"
 )
 
 // A body gathers the uses of one declared function and its closures.
@@ -244,161 +241,4 @@ func (b *body) carriesOver(store *ssa.Store) bool {
 // isVariadic reports whether v is the parameter in which the function takes any number of new conditions.
 func (b *body) isVariadic(v ssa.Value) bool {
 	return b.fn.Signature.Variadic() && v == b.fn.Params[len(b.fn.Params)-1]
-}
-
-// replace adds the assignment of value.path to the list in holder.
-func (b *body) replace(at ssa.Instruction, holder, value ssa.Value, path flow.Path) {
-	b.changesList = true
-	e := Effect{Op: Replace}
-	b.readHolder(&e, holder, at)
-	old, _ := ListIn(library.Unwrap(holder).Type())
-	empty := isEmpty(value) || path != "" && omits(value, path)
-	if !empty && slices.ContainsFunc(b.flow.Origins(value, path, at), func(o flow.Origin) bool {
-		return slices.ContainsFunc(b.flow.Origins(holder, old, at), func(was flow.Origin) bool { return was.Value == o.Value && was.Path == o.Path })
-	}) {
-		return
-	}
-	if empty {
-		e.Traits = Empties
-	} else if b.isStoredList(value, path, at) || b.isPutBack(value, at) {
-		e.Traits = Carries
-	} else if named := OfList(path.TypeIn(value.Type())); named != nil && Lookup(named, Time) != nil && !isLiteral(value) {
-		element := path + "[]"
-		if isPointer(element.TypeIn(value.Type())) {
-			element += "*"
-		}
-		e.Traits, e.Time = Overwrites, b.instant(value, element+".LastTransitionTime"+inner(Lookup(named, Time).Type()), at)
-	}
-	if from := b.source(value, path, at); from.Open() && !e.Is(Carries) {
-		e.From = from
-	}
-	b.add(at, e)
-}
-
-// isPutBack reports whether a list came out of an object through an accessor:
-//
-//	list := obj.GetConditions()
-//	meta.SetStatusCondition(&list, c)
-//	obj.SetConditions(list)
-func (b *body) isPutBack(list ssa.Value, at ssa.Instruction) bool {
-	return slices.ContainsFunc(b.flow.Origins(list, "", at), func(o flow.Origin) bool {
-		getter, ok := o.Value.(*ssa.Call)
-		return ok && getter.Call.IsInvoke() && len(getter.Call.Args) == 0 && library.IsObject(getter.Call.Value.Type())
-	})
-}
-
-// isStoredList reports whether a list is taken as it is from the status of an object.
-func (b *body) isStoredList(value ssa.Value, path flow.Path, at ssa.Instruction) bool {
-	origins := b.flow.Trace(value, path, at)
-	inStatus := func(o flow.Origin) bool {
-		return (o.FromServer() || o.Param() != nil) && strings.Contains(string(o.Path), string(flow.Status))
-	}
-	// A setter that appends to the list leaves it the object's.
-	part, inObject := object.PartOf(b.flow, value, path)
-	return inObject && part.Path.Within(flow.Status) && slices.ContainsFunc(origins, inStatus) ||
-		len(origins) > 0 && !slices.ContainsFunc(origins, func(o flow.Origin) bool { return !inStatus(o) })
-}
-
-// isLiteral reports whether the function puts a list together itself, so that
-// each element has an effect of its own.
-func isLiteral(list ssa.Value) bool {
-	switch list := library.Unwrap(list).(type) {
-	case *ssa.Slice, *ssa.Phi:
-		return true
-	case *ssa.Call:
-		return library.CallsBuiltin(list, "append")
-	}
-	return false
-}
-
-// omits reports whether v is a struct literal without the field that path starts with.
-func omits(v ssa.Value, path flow.Path) bool {
-	load, ok := v.(*ssa.UnOp)
-	if !ok {
-		return false
-	}
-	field, _, _ := strings.Cut(string(path[1:]), ".")
-	return ir.IsTemporary(load.X) && library.LiteralField(v, field) == nil
-}
-
-// isEmpty reports whether a list or a status is written as an empty one.
-func isEmpty(v ssa.Value) bool {
-	switch v := library.Unwrap(v).(type) {
-	case *ssa.Const:
-		return true
-	case *ssa.MakeSlice:
-		return isZero(v.Len)
-	case *ssa.Slice:
-		if pointer, ok := v.X.Type().Underlying().(*types.Pointer); ok && v.High == nil {
-			return pointer.Elem().Underlying().(*types.Array).Len() == 0
-		}
-		return isZero(v.High)
-	}
-	return false
-}
-
-func isZero(v ssa.Value) bool {
-	c, ok := v.(*ssa.Const)
-	return ok && c.Value != nil && c.Value.String() == "0"
-}
-
-// comparison adds a search for a type.
-func (b *body) comparison(test *ssa.BinOp) {
-	if test.Op != token.EQL && test.Op != token.NEQ {
-		return
-	}
-	from, field, other := b.compared(test)
-	b.compares |= field
-	switch field {
-	case Status:
-		b.statuses = b.statuses.with(b.word(other, "", test)...)
-	case Type:
-		e := Effect{Op: Test, Type: b.word(other, "", test), Kind: b.KindOf(from), Shape: b.shapeOf(Of(from.Type()))}
-		if b.conjoined(test) {
-			e.Traits = Narrow
-		}
-		b.add(test, e)
-	}
-}
-
-// compared returns the field of a condition that a comparison reads, and the
-// other operand. Of two conditions it prefers the one that is in a list.
-func (m *Model) compared(test *ssa.BinOp) (from ssa.Value, field Field, other ssa.Value) {
-	from, field = fieldRead(test.X)
-	right, rightField := fieldRead(test.Y)
-	if right != nil && (from == nil || !m.InList(from) && !m.isRangeCopy(from)) {
-		return right, rightField, test.X
-	}
-	return from, field, test.Y
-}
-
-// conjoined reports whether a match of the type counts only together with a
-// match of another field, as in c.Type == t && c.Status == s.
-func (b *body) conjoined(test *ssa.BinOp) bool {
-	block := test.Block()
-	if len(block.Succs) != 2 || test.Op != token.EQL || ir.BranchTo(block, 0).Cond != test {
-		return false
-	}
-	matched, missed := block.Succs[0], block.Succs[1]
-	if !slices.Contains(matched.Succs, missed) {
-		return false
-	}
-	for _, instr := range matched.Instrs {
-		switch instr := instr.(type) {
-		case *ssa.Store, ssa.CallInstruction:
-			return false
-		case *ssa.BinOp:
-			_, field, _ := b.compared(instr)
-			return instr.Op == token.EQL && field.Has(Status|Reason|Message)
-		}
-	}
-	return false
-}
-
-// keyedBy adds a search if key is the type of a condition.
-func (b *body) keyedBy(at ssa.Instruction, key ssa.Value) {
-	if from, field := fieldRead(key); field == Type {
-		b.compares |= Type
-		b.add(at, Effect{Op: Test, Type: unknown, Kind: b.KindOf(from)})
-	}
 }

@@ -159,7 +159,7 @@ func (b *body) shareHolder(first, second ssa.Instruction) bool {
 // recurs reports whether an instruction still runs when the object has settled: no
 // test on the way asks for a failure, for the object's status or for a change.
 func (b *body) recurs(use *Use, at ssa.Instruction) bool {
-	if b.Tested(at) != 0 || b.stateAt(at).deleting || slices.ContainsFunc(b.conds.At(at), pathcond.Cond.Fails) ||
+	if b.Tested(at) != 0 || b.stateAt(at).deleting || b.conds.AfterError(at) ||
 		slices.ContainsFunc(b.flow.RunSites(at.Parent()), func(site ssa.Instruction) bool { return !b.recurs(use, site) }) {
 		return false
 	}

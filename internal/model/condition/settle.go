@@ -9,7 +9,6 @@ import (
 	"github.com/statuskit/statuskit/internal/model/flow"
 	"github.com/statuskit/statuskit/internal/model/ir"
 	"github.com/statuskit/statuskit/internal/model/library"
-	"github.com/statuskit/statuskit/internal/model/pathcond"
 )
 
 // settle judges each use in the light of the others and of the tests around it.
@@ -175,7 +174,7 @@ func (b *body) addCircumstances(use *Use) {
 	if b.InPhase(use.At, use.Kind) || use.Is(hazards) && b.mayBeNew(use) {
 		use.Traits |= Occasional
 	}
-	if use.Op == Set && slices.ContainsFunc(b.conds.At(use.At), pathcond.Cond.Fails) {
+	if use.Op == Set && b.conds.AfterError(use.At) {
 		use.Traits |= Failing
 	}
 	if use.Op == Set && !use.Inherited && use.Type.Known() && len(use.Type) > 1 && b.loopsOverTable(use.At) {

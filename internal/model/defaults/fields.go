@@ -54,19 +54,20 @@ func (f *Finder) Optional(p *flow.Package, origins []flow.Origin, kind *types.Na
 	})
 }
 
+// testsForNil reports whether a function compares a field with nil, or a parameter that may be it.
 func testsForNil(p *flow.Package, fn *ssa.Function, field *types.Var) bool {
-	return slices.ContainsFunc(fn.Blocks, func(block *ssa.BasicBlock) bool {
-		return slices.ContainsFunc(block.Instrs, func(instr ssa.Instruction) bool {
-			test, ok := instr.(*ssa.BinOp)
-			if !ok {
-				return false
-			}
+	mayBeField := func(o flow.Origin) bool {
+		return o.Path == "" && o.Param() != nil || strings.HasSuffix(string(o.Path), "."+field.Name())
+	}
+	for instr := range ir.Instructions(fn) {
+		if test, ok := instr.(*ssa.BinOp); ok {
 			tested, _ := ir.Outcome(nil, test, true).NilTest()
-			return tested != nil && slices.ContainsFunc(p.Origins(tested, "", test), func(o flow.Origin) bool {
-				return o.Path == "" && o.Param() != nil || strings.HasSuffix(string(o.Path), "."+field.Name())
-			}) && types.Identical(tested.Type(), field.Type())
-		})
-	})
+			if tested != nil && types.Identical(tested.Type(), field.Type()) && slices.ContainsFunc(p.Origins(tested, "", test), mayBeField) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isPointer(field *types.Var) bool {

@@ -178,8 +178,11 @@ func IsDeepCopy(call *ssa.CallCommon) bool {
 // Copies reports whether a call is of a DeepCopy method, in any of its forms.
 func Copies(call *ssa.CallCommon) bool {
 	callee := Callee(call)
-	return callee != nil && strings.HasPrefix(callee.Name(), "DeepCopy") && Transfers(call) != nil
+	return callee != nil && NamesCopier(callee.Name()) && Transfers(call) != nil
 }
+
+// NamesCopier reports whether a function's name is DeepCopy or one of its variants.
+func NamesCopier(name string) bool { return strings.HasPrefix(name, "DeepCopy") }
 
 var sortWord = regexp.MustCompile(`Sort|\bsort`)
 

@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -14,10 +15,21 @@ import (
 
 const observedGeneration = "ObservedGeneration"
 
-// Stamps names the struct types whose ObservedGeneration some code assigns. It
-// has "" if that code picks the field by its name, in any kind. A setter stands
-// there as "type setter", and counts only with the " setter" that a call of it adds.
-type Stamps []string
+// Stamps says where some code assigns an ObservedGeneration. Its lists are sorted.
+type Stamps struct {
+	Fields []Stamp
+	// Setters names the functions like SetObservedGeneration that the code uses.
+	Setters []string
+	// ByName means that it picks the field by its name, in any kind.
+	ByName bool
+}
+
+// A Stamp is an assignment to the field of one struct type.
+type Stamp struct {
+	Holder string
+	// Setter names the function that has it, if it counts only where that is used.
+	Setter string
+}
 
 // Lack reports whether the status of a kind has an ObservedGeneration that none of the code assigns.
 func (s Stamps) Lack(kind *types.Named) bool {
@@ -32,38 +44,40 @@ func (s Stamps) Lack(kind *types.Named) bool {
 	for _, embedded := range steps[:len(steps)-1] {
 		holder = library.FieldOf(holder, embedded).Type()
 	}
-	return !slices.ContainsFunc(s, func(stamp string) bool {
-		name, setter, needsCall := strings.Cut(stamp, " ")
-		return stamp == "" || name == library.TypeName(holder) && (!needsCall || slices.Contains(s, " "+setter))
+	return !s.ByName && !slices.ContainsFunc(s.Fields, func(stamp Stamp) bool {
+		return stamp.Holder == library.TypeName(holder) && (stamp.Setter == "" || slices.Contains(s.Setters, stamp.Setter))
 	})
 }
 
 // StampsOf adds the stamps of a package to those of its imports.
-func StampsOf(f *flow.Package, imported Stamps) Stamps {
-	stamps := slices.Clone(imported)
+func StampsOf(f *flow.Package, imported []Stamps) (s Stamps) {
+	for _, other := range imported {
+		s = Stamps{append(s.Fields, other.Fields...), append(s.Setters, other.Setters...), s.ByName || other.ByName}
+	}
 	for _, fn := range f.Functions {
-		if strings.HasPrefix(fn.Name(), "DeepCopy") {
+		if library.NamesCopier(fn.Name()) {
 			continue
 		}
 		for instr := range ir.Instructions(fn) {
 			if field, ok := instr.(*ssa.FieldAddr); ok && isStamped(field) {
-				stamps = append(stamps, library.TypeName(field.X.Type())+setterName(fn.Name()))
+				s.Fields = append(s.Fields, Stamp{library.TypeName(field.X.Type()), setterName(fn.Name())})
 			} else if stampsByName(instr) {
-				stamps = append(stamps, "")
+				s.ByName = true
 			}
 			if setter := setterUsed(instr); setter != "" {
-				stamps = append(stamps, setter)
+				s.Setters = append(s.Setters, setter)
 			}
 		}
 	}
-	slices.Sort(stamps)
-	return slices.Compact(stamps)
+	slices.SortFunc(s.Fields, func(a, b Stamp) int { return cmp.Or(cmp.Compare(a.Holder, b.Holder), cmp.Compare(a.Setter, b.Setter)) })
+	slices.Sort(s.Setters)
+	return Stamps{slices.Compact(s.Fields), slices.Compact(s.Setters), s.ByName}
 }
 
-// setterName returns a function's name after a space if it is named for the field, and else "".
+// setterName returns a function's name if it is named for the field, and else "".
 func setterName(name string) string {
 	if strings.HasSuffix(name, observedGeneration) {
-		return " " + name
+		return name
 	}
 	return ""
 }

@@ -71,6 +71,11 @@ func (p *Package) Implies(instr ssa.Instruction, pred Pred) bool {
 	return slices.ContainsFunc(p.At(instr), func(c Cond) bool { return c.Pred == pred })
 }
 
+// AfterError reports whether instr runs only where some error is known not to be nil.
+func (p *Package) AfterError(instr ssa.Instruction) bool {
+	return slices.ContainsFunc(p.At(instr), Cond.Fails)
+}
+
 // Classify says what an outcome means.
 func (p *Package) Classify(b ir.Branch) Cond {
 	c := Cond{Branch: b}
